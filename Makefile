@@ -1,0 +1,53 @@
+# Every target sets up what it needs, inside this folder and from the versions in constraints.txt.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+INSTALL := "$(BIN)/python" -m pip install --quiet --constraint constraints.txt --editable
+QUARTO_VERSION := 1.9.38
+# With Quarto already installed: make docs QUARTO=quarto
+QUARTO ?= micromamba run --prefix "$(CURDIR)/.tools/quarto" quarto
+STUDIES := paper calibration robustness shuffles benchmark
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test lab export outputs docs $(STUDIES)
+
+demo: .venv/core
+	"$(BIN)/python" -m ggm_uniform
+
+test: .venv/full
+	"$(BIN)/python" tools/unchanged.py ggm_uniform nbs -- $(MAKE) --no-print-directory export
+	"$(BIN)/ruff" check
+	"$(BIN)/ruff" format --check
+	"$(BIN)/mypy"
+	"$(BIN)/nbdev-test"
+	"$(BIN)/pytest" --quiet --numprocesses 2
+
+lab: .venv/full
+	"$(BIN)/jupyter" lab nbs
+
+# A cached kernel does not notice a change in a kernel that it calls in another module.
+export: .venv/full
+	"$(BIN)/nbdev-export"
+	"$(BIN)/nbdev-clean"
+	rm -f ggm_uniform/__pycache__/*.nb[ic]
+
+outputs: export
+	"$(BIN)/nbdev-test" --save
+	"$(BIN)/nbdev-clean"
+
+docs: .venv/full $(if $(findstring micromamba,$(QUARTO)),.tools/quarto)
+	"$(BIN)/python" tools/build_docs.py $(QUARTO)
+
+$(STUDIES): .venv/full
+	"$(BIN)/python" nbs/studies/$@.py
+
+.venv/core: settings.ini constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) .
+	touch $@
+
+.venv/full: .venv/core
+	$(INSTALL) ".[dev,jupyter,dask]"
+	touch $@
+
+.tools/quarto:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$@" --channel conda-forge quarto=$(QUARTO_VERSION)
