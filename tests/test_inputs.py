@@ -1,0 +1,231 @@
+"""Tables as people bring them give the clean result, or an error that names the cause."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from scipy import sparse, stats
+from sklearn.datasets import load_breast_cancer
+from sklearn.linear_model import LogisticRegression
+
+import ggm_uniform as gu
+
+
+def read_only(frame):
+    array = np.asfortranarray(frame.to_numpy()).copy(order="F")
+    array.flags.writeable = False
+    return array
+
+
+def saved(frame, read=None, above="", below="", **write):
+    text = above + frame.to_csv(**{"index": False, **write}) + below
+    return pd.read_csv(io.BytesIO(text.encode()), **(read or {}))
+
+
+HARMLESS = {
+    "offset": lambda t: t.assign(gene0=t.gene0 + 1e9),
+    "units": lambda t: t.assign(gene0=t.gene0 * 1e200, gene1=t.gene1 * 1e-12),
+    "float32": lambda t: t.astype("float32"),
+    "nullable": lambda t: t.convert_dtypes(),
+    "objects": lambda t: t.astype(object),
+    "integers": lambda t: (t * 1e9).astype("int64"),
+    "polars": lambda t: pl.DataFrame(t.to_dict("list")),
+    "lists": lambda t: t.to_numpy().tolist(),
+    "read-only": read_only,
+    "sparse": lambda t: sparse.csr_matrix(t.to_numpy()),
+    "two header rows": lambda t: t.set_axis(
+        pd.MultiIndex.from_product([["a", "b"], range(6)]), axis=1
+    ),
+    "csv from Windows": lambda t: saved(
+        t, above="\ufeff", below="\r\n\r\n", lineterminator="\r\n", quoting=1
+    ),
+    "csv from Germany": lambda t: saved(t, {"sep": ";", "decimal": ","}, sep=";", decimal=","),
+}
+
+
+@pytest.mark.parametrize("form", HARMLESS)
+def test_harmless_forms(table, form, same):
+    before = table.copy()
+    same(gu.infer_edges(HARMLESS[form](table)), gu.infer_edges(table), atol=1e-5)
+    assert table.equals(before)
+
+
+REFUSED = {
+    "Too few rows": lambda t: t.iloc[:4],
+    "empty": lambda t: t.iloc[:0],
+    "at least 2 columns": lambda t: t.gene0,
+    "3 dimensions": lambda t: np.ones((20, 3, 3)),
+    "Read a file": lambda t: "data.csv",
+    r"'gene3' \(2\).*missing=": lambda t: t.assign(gene3=t.gene3.shift(2)),
+    r"Missing values in 0 \(": lambda t: np.ma.masked_equal(t.to_numpy(), t.gene0[0]),
+    "Infinite values in 'gene3'": lambda t: t.assign(gene3=np.inf),
+    "Constant.*'dose'": lambda t: t.assign(dose=0.1),
+    "'gene1', 'copy' are linearly dependent": lambda t: t.assign(copy=3 - 2 * t.gene1),
+    "'gene1', 'gene2', 'total' are linearly": lambda t: t.assign(total=t.gene1 + t.gene2),
+    "shares that sum to one": lambda t: np.exp(t).div(np.exp(t).sum(axis=1), axis=0).round(7),
+    "log-ratios": lambda t: t.sub(t.mean(axis=1), axis=0).astype("float32"),
+    "'gene1', 'twin' are": lambda t: t.assign(twin=-t.gene1).iloc[:11],
+    "covariance or correlation": lambda t: t.corr(),
+    "'id' is not numeric.*'s0'": lambda t: t.assign(id=[f"s{i}" for i in t.index]),
+    "'day' is not numeric.*2020-01-01": lambda t: t.assign(
+        day=pd.date_range("2020", periods=len(t))
+    ),
+    "'arm' is not numeric.*category": lambda t: t.assign(arm=pd.Categorical(t.index % 2)),
+    "not numeric.*complex": lambda t: t * 1j,
+    "Repeated column names.*'gene0'": lambda t: t.rename(columns={"gene1": "gene0"}),
+    "'Unnamed: 0' is a row counter": lambda t: saved(t, index=True),
+    "is a row counter": lambda t: saved(t.sample(frac=0.9, random_state=0), index=True),
+    "'row' is a row counter": lambda t: t.assign(row=t.index + 1),
+    "decimal=','": lambda t: saved(t, {"sep": ";"}, sep=";", decimal=","),
+    "separator": lambda t: saved(t, sep="\t"),
+    "skiprows": lambda t: saved(t, above="Results" + "," * 11 + "\n"),
+    "look like a row of data": lambda t: saved(t, header=False),
+    "header=None": lambda t: saved(t.round().astype(int), header=False),
+    "column totals": lambda t: saved(pd.concat([t, t.sum().to_frame().T])),
+    r"holds '-'.*na_values": lambda t: saved(t.assign(gene3=t.gene3.shift(1)), na_rep="-"),
+    r"'Unnamed: 12' \(.*emptiest": lambda t: saved(t, lineterminator=",\n"),
+}
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_refused_tables(table, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        gu.infer_edges(REFUSED[message](table))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"edges": [("gene1", "Gene2 ")]}, "Did you mean 'gene2'"),
+        ({"edges": [("gene1", 1)]}, "self-loop"),
+        ({"edges": [(0, 12)]}, "out of range"),
+        ({"edges": [(0, -1)]}, "out of range"),
+        ({"edges": [(0, 1.5)]}, "Unknown column"),
+        ({"edges": []}, "empty"),
+        ({"edges": ("gene0", "gene1")}, "list of .* pairs"),
+        ({"edges": [(0, 1)], "covariates": "gene1"}, "'gene1' in edges is a covariate"),
+        ({"covariates": ["gen1"]}, "Did you mean 'gene1'"),
+        ({"covariates": np.ones((7, 2))}, "7 rows"),
+        ({"groups": [1, 2] * 9}, "18 rows"),
+        ({"nuisance": "laso"}, "'post-lasso'"),
+        ({"nuisance": LogisticRegression()}, "regressor"),
+        ({"pooling": "dml3"}, "'dml1'"),
+        ({"missing": True}, "'drop'"),
+        ({"transform": "log"}, "'rank'"),
+        ({"dependence": "ar1"}, "'serial'"),
+        ({"alpha": 5}, "between 0 and 1"),
+        ({"alpha": np.nan}, "between 0 and 1"),
+        ({"alpha": 0.001, "n_boot": 500}, "too few draws"),
+        ({"n_boot": 10**9}, "100,000"),
+        ({"n_folds": 2.5}, "whole number"),
+        ({"n_folds": 500}, "fewer folds"),
+        ({"n_repeats": 3}, "n_folds"),
+        ({"n_jobs": 0}, "n_jobs"),
+    ],
+)
+def test_refused_options(table, options, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        gu.infer_edges(table, **options)
+
+
+def test_refused_companions(table):
+    age = pd.Series(np.random.default_rng(0).normal(size=len(table)), name="age")
+    for options, message in [
+        ({"covariates": age[::-1]}, "index of covariates"),
+        ({"covariates": age.shift(1)}, r"'age' \(1\)"),
+        ({"covariates": age.astype(str)}, "'age' is not numeric"),
+        ({"covariates": table.gene2 * 2}, "determine 'gene2'"),
+        ({"groups": table.index % 4}, "Too few clusters"),
+        ({"groups": table.index // 4, "dependence": "serial"}, "leave out"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            gu.infer_edges(table, **options)
+    with pytest.raises(ValueError, match="'total' are linearly"):
+        gu.infer_edges(table.assign(total=table.gene0 + table.gene1), transform="rank")
+    with pytest.raises(ValueError, match="only one has 'gene0'"):
+        gu.compare_groups(table, table.iloc[:, 1:])
+    with pytest.raises(TypeError, match="Unknown option 'nboot'"):
+        gu.compare_groups(table, table, nboot=5)
+
+
+def test_refused_questions(table):
+    result = gu.infer_edges(table, [(0, 1), (2, 3)], n_boot=0)
+    for options, message in [
+        ({"edges": [(0, 2)]}, "not fitted"),
+        ({"edges": [(1, 0)], "null": 0.3}, "direction"),
+        ({"null": [1, 2, 3]}, "each of the 2 edges"),
+        ({"region": "sphere"}, "'shell'"),
+        ({"block_size": 2}, "n_boot"),
+        ({"exponent": 0}, "exponent"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            result.test(**options)
+
+
+def test_too_large_a_job_is_refused_and_a_few_of_its_edges_work():
+    data = np.random.default_rng(0).standard_normal((20, 200_000))
+    with pytest.raises(ValueError, match=r"19,999,900,000 edges.*GiB.*edges="):
+        gu.infer_edges(data)
+    assert len(gu.infer_edges(data, [(0, 199_999)]).to_frame()) == 1
+
+
+@pytest.mark.parametrize("shape", [(10, 2), (31, 3), (25, 300)])
+@pytest.mark.parametrize(
+    "nuisance", ["double-selection", "lasso", "post-lasso", "sqrt-lasso", gu.SqrtLasso()]
+)
+@pytest.mark.parametrize("n_folds", [1, 3])
+def test_extreme_shapes(shape, nuisance, n_folds):
+    data = np.random.default_rng(0).standard_normal(shape)
+    table = gu.infer_edges(
+        data, [(0, 1), (1, 0), (0, 1)], nuisance=nuisance, n_folds=n_folds
+    ).to_frame()
+    assert table.source.tolist() == [0, 1, 0] and np.isfinite(table.to_numpy(float)).all()
+
+
+@pytest.mark.parametrize("options", [{}, {"n_folds": 4}, {"n_folds": 4, "pooling": "dml1"}])
+def test_a_column_of_almost_only_zeros(table, options):
+    frame = gu.infer_edges(table.assign(rare=table.index == 5), **options).to_frame()
+    assert np.isfinite(frame.iloc[:, 2:].to_numpy(float)).all()
+    assert not frame.significant[frame.target == "rare"].any()
+
+
+def test_a_saturated_fit_is_refused_and_the_default_still_works():
+    data = np.random.default_rng(0).standard_normal((13, 300))
+    with pytest.raises(ValueError, match="use the default"):
+        gu.infer_edges(data, [(0, 1), (1, 0)], nuisance="post-lasso")
+    assert np.isfinite(gu.infer_edges(data).to_frame().upper).all()
+
+
+def test_nearly_duplicate_columns_in_very_different_units():
+    result = gu.infer_edges(load_breast_cancer(as_frame=True).data)
+    assert result.adjacency().loc["mean radius", "mean perimeter"]
+
+
+def test_integer_labels_mean_labels(table, same):
+    labelled = table.set_axis(range(12, 0, -1), axis=1)
+    same(gu.infer_edges(labelled, [(12, 1)]), gu.infer_edges(table, [(0, 11)]))
+    with pytest.raises(ValueError, match="Unknown column 0"):
+        gu.infer_edges(labelled, [(0, 1)])
+
+
+def test_missing_rows_are_dropped_everywhere_and_reported(table, same):
+    full = table.assign(site=np.where(table.index % 3, "a", "b"), family=table.index // 4)
+    holes = full.copy()
+    holes.loc[0, "gene1"], holes.loc[1, "site"], holes.loc[2, "family"] = np.nan, None, np.nan
+    result = gu.infer_edges(holes, covariates=["site"], groups="family", missing="drop")
+    same(
+        result,
+        gu.infer_edges(table[3:], covariates=full.site[3:], groups=full.family[3:].to_numpy()),
+    )
+    assert (
+        f"dropped 3 of {len(table)}" in result.summary()
+        and f"{len(table) - 3} rows used" in result.summary()
+    )
+
+
+def test_ranks_handle_ties_and_undo_monotone_changes(table, same):
+    tied = table.round()
+    scores = stats.norm.ppf(stats.rankdata(tied, axis=0) / (len(tied) + 1))
+    same(gu.infer_edges(np.exp(tied), transform="rank"), gu.infer_edges(scores))

@@ -1,0 +1,160 @@
+"""The shared, streamed and compiled code against slow edge-by-edge versions of the same formulas."""
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+import ggm_uniform as gu
+from ggm_uniform import stream
+
+
+def residual(y, controls):
+    return y - controls @ np.linalg.lstsq(controls, y, rcond=None)[0]
+
+
+def published(x, train, test, j, k, nuisance, d):
+    (n, p), centre = x[train].shape, x[train].mean(0)
+    gamma, rest = 0.1 / np.log(n) / d, np.delete(np.arange(p), [j, k])
+
+    def coefficients(response, predictors):
+        model = gu.RigorousLasso(post=nuisance == "post-lasso", gamma=gamma)
+        if nuisance == "sqrt-lasso":
+            model = gu.SqrtLasso(
+                1.1 / (2 * n**0.5) * norm.isf(gamma / (2 * max(len(predictors), n)))
+            )
+        return model.fit(x[train][:, predictors], x[train, response]).coef_
+
+    z = x[test] - centre
+    r = z[:, j] - z[:, rest] @ coefficients(j, [*rest, k])[:-1]
+    return r, z[:, k] - z[:, rest] @ coefficients(k, rest), z[:, k]
+
+
+@pytest.mark.parametrize("nuisance", ["lasso", "post-lasso", "sqrt-lasso"])
+@pytest.mark.parametrize(
+    ("n_folds", "pooling", "n_repeats"), [(1, "dml2", 1), (3, "dml2", 3), (3, "dml1", 1)]
+)
+def test_published_fits(nuisance, n_folds, pooling, n_repeats):
+    x = gu.simulate.make_graph("chain", 7, rho=0.7).sample(151, 4) * np.arange(1, 8) + 5
+    result = gu.infer_edges(
+        x, nuisance=nuisance, n_folds=n_folds, pooling=pooling, n_repeats=n_repeats
+    )
+    for row in result.to_frame().itertuples():
+        thetas, variances = [], []
+        for folds in result.folds:
+            parts = [
+                published(
+                    x,
+                    (folds != f) | (n_folds == 1),
+                    folds == f,
+                    row.source,
+                    row.target,
+                    nuisance,
+                    21,
+                )
+                for f in range(n_folds)
+            ]
+            r, v, xk = map(np.concatenate, zip(*parts, strict=True))
+            theta = (
+                r @ v / (xk @ v)
+                if pooling == "dml2"
+                else np.mean([a @ b / (c @ b) for a, b, c in parts])
+            )
+            thetas.append(theta)
+            variances.append(np.sum(((r - theta * xk) * v) ** 2) / (xk @ v) ** 2)
+        spread = np.median(variances + (thetas - np.median(thetas)) ** 2)
+        assert [row.coef, row.std_err] == pytest.approx([np.median(thetas), spread**0.5], abs=2e-5)
+
+
+def two_round_selection(x, trimmed, j, k):
+    """Unpenalised variables are projected out, which leaves an ordinary square-root lasso."""
+    (n, p), rest = x.shape, np.delete(np.arange(x.shape[1]), [j, k])
+    free = [] if trimmed is x else [rest[np.abs(x[:, j] @ x[:, rest]).argmax()]]
+    weights = np.sqrt(2 * np.log(p) / n) * trimmed.std(0)
+    for _ in range(2):
+        others = np.setdiff1d(rest, free)
+        y, z = (
+            residual(trimmed[:, j], trimmed[:, free]),
+            residual(trimmed[:, others], trimmed[:, free]),
+        )
+        coef = np.zeros(len(others))
+        for _ in range(300):
+            for a, column in enumerate(z.T):
+                pull = column @ (y + column * coef[a]) / n
+                new = (
+                    np.sign(pull) * max(abs(pull) - y.std() * weights[others[a]], 0) / column.var()
+                )
+                y, coef[a] = y + column * (coef[a] - new), new
+        free = [*free, *others[coef != 0]]
+    return free
+
+
+@pytest.mark.parametrize(("kind", "n_factors"), [("band", 0), ("one-factor", 1)])
+def test_double_selection(kind, n_factors):
+    x = gu.simulate.make_graph(kind, 14).sample(120, 2)
+    x = (x - x.mean(0)) / x.std(0)
+    u, s, vt = np.linalg.svd(x, full_matrices=False)
+    trimmed = (u * np.r_[np.sqrt(np.mean(s[1:] ** 2)), s[1:]]) @ vt if n_factors else x
+    result = gu.infer_edges(x)
+    assert ("1 common factor" in result.summary()) == bool(n_factors)
+    for row in result.to_frame().iloc[[0, 1, 5, 13, 40, 90]].itertuples():
+        j, k = row.source, row.target
+        chosen = sorted(
+            {*two_round_selection(x, trimmed, j, k), *two_round_selection(x, trimmed, k, j)}
+        )
+        factors = np.delete(x, [j, k], 1) @ np.delete(vt[:n_factors], [j, k], 1).T
+        e, v = residual(x[:, [j, k]], np.column_stack([x[:, chosen], factors])).T
+        assert [row.coef, row.partial_corr] == pytest.approx(
+            [e @ v / (v @ v), np.corrcoef(e, v)[0, 1]]
+        )
+
+
+@pytest.fixture
+def fit_and_draws(monkeypatch):
+    monkeypatch.setattr(stream, "BLOCK", 16)
+    result = gu.infer_edges(gu.simulate.make_graph("band", 15, g=3).sample(700, 3), n_boot=499)
+    scan = result._scan
+    _, influence = scan.stream.model.evaluate(*np.triu_indices(15, 1))
+    draws = scan.stream.multipliers.to_scores(influence @ scan.stream.multipliers.values)
+    return result, norm.isf(result.to_frame().p_value / 2), draws
+
+
+def test_streamed_bootstrap(fit_and_draws):
+    result, scores, draws = fit_and_draws
+    expected = (1 + np.sum(draws.max(0) >= scores[:, None], axis=1)) / 500
+    np.testing.assert_allclose(result.to_frame().p_adjusted, expected)
+    assert np.mean(draws**2) == pytest.approx(1, abs=0.02)
+
+
+@pytest.mark.parametrize("alpha", [0.05, 0.3, 0.9])
+def test_step_down(fit_and_draws, alpha):
+    result, scores, draws = fit_and_draws
+    order = np.argsort(scores)
+    p_values = (
+        1 + np.sum(np.maximum.accumulate(draws[order]) >= scores[order, None], axis=1)
+    ) / 500
+    expected = order[::-1][np.maximum.accumulate(p_values[::-1]) <= alpha]
+    assert result.select(alpha=alpha).index.tolist() == sorted(expected)
+
+
+@pytest.mark.parametrize(("size", "exponent"), [(1, 2), (4, 1), (40, 2), (1000, 1)])
+def test_block_regions(fit_and_draws, size, exponent):
+    result, scores, draws = fit_and_draws
+    test = result.test(block_size=size, exponent=exponent)
+    row_of = {pair: row for row, pair in enumerate(zip(*np.triu_indices(15, 1), strict=True))}
+    blocks = [[row_of[edge] for edge in block] for block in test.blocks]
+    assert sorted(np.concatenate(blocks)) == list(range(105))
+    assert test.statistic == pytest.approx(
+        max(np.sum(scores[block] ** exponent) for block in blocks)
+    )
+    null = np.max([np.sum(draws[block] ** exponent, axis=0) for block in blocks], axis=0)
+    assert test.upper == pytest.approx(np.sort(null)[-25], rel=1e-4)
+
+
+def test_volume_of_an_ellipse_and_a_diamond():
+    result = gu.infer_edges(
+        gu.simulate.make_graph("band", 5).sample(200), [(0, 1), (2, 4)], nuisance="lasso"
+    )
+    area = result.to_frame().std_err.prod()
+    ring, diamond = result.test(region="shell", block_size=2, exponent=2), result.test(block_size=2)
+    assert np.exp(ring.log_volume) == pytest.approx(np.pi * (ring.upper - ring.lower) * area)
+    assert np.exp(diamond.log_volume) == pytest.approx(2 * diamond.upper**2 * area)
