@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from .compiled import Floats
 from scipy.special import log1p, ndtr, ndtri, stdtr, stdtrit
+
+from .compiled import Floats
 
 # %% ../nbs/method/08_bootstrap.ipynb #a095eba9
 class BootstrapNull:

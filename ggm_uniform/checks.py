@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from .compiled import Floats
 from .gram import Gram
 
@@ -142,9 +143,9 @@ def require_observations(columns: Floats, names: pd.Index) -> None:
         counter,
         "{} is a row counter, not a variable: drop it, or read the file with index_col=0.",
     )
-    last, total = columns[:, -1], columns[:, :-1].sum(axis=1)
+    last, total = columns[:, -1], columns[:, :-1].sum(axis=1, where=~np.isnan(columns[:, :-1]))
     if np.allclose(last, total, rtol=1e-3, atol=0) and np.any(
-        np.abs(last) > 1e-9 * np.ptp(columns, axis=1)
+        np.abs(last) > 1e-9 * np.abs(np.nan_to_num(columns[:, :5])).max(axis=1)
     ):
         raise ValueError("The last row holds the column totals, not an observation: drop it.")
     if _header_is_a_row(columns, names):

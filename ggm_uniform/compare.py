@@ -6,15 +6,18 @@
 __all__ = ['Differences', 'Comparison', 'compare_groups']
 
 # %% ../nbs/method/15_two_networks.ipynb #104a679e
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from .checks import quoted
 from .compiled import Floats, Ints
 from .inference import infer_edges
-from .inputs import Source
+from .inputs import Source, as_frame, lists_names
 from .model import EdgeModel, fit_model
 from .options import Options
 from .parallel import Workers, one_blas_thread
@@ -124,14 +127,31 @@ class Comparison:
         )
 
 # %% ../nbs/method/15_two_networks.ipynb #627e30c8
-def _for_each(value: Any) -> tuple[Any, Any]:
-    """A tuple of two tables or label arrays is one for each sample; anything else serves both."""
-    separate = (
+def _for_each(value: Any, role: str, data: Any) -> tuple[Any, ...]:
+    """Column names serve both samples. Values for the rows come as a tuple, one for each sample."""
+    if not pd.api.types.is_list_like(value):
+        return value, value
+    if (
         isinstance(value, tuple)
         and len(value) == 2
-        and any(hasattr(part, "__len__") and not isinstance(part, str) for part in value)
-    )
-    return value if separate else (value, value)
+        and not all(isinstance(part, str | int) for part in value)
+    ):
+        return value
+    if not lists_names(value, as_frame(data)):
+        raise ValueError(
+            f"{role} must be column names, or a tuple with the values for each sample."
+        )
+    return value, value
+
+
+@contextmanager
+def _about(argument: str) -> Iterator[None]:
+    """Say which of the two tables an error concerns."""
+    try:
+        yield
+    except (ValueError, TypeError) as error:
+        error.args = (f"In {argument}: {error}",)
+        raise
 
 
 def compare_groups(data_a: Any, data_b: Any, edges: Any = None, **options: Any) -> EdgeResult:
@@ -157,9 +177,11 @@ def compare_groups(data_a: Any, data_b: Any, edges: Any = None, **options: Any) 
         raise TypeError(f"Unknown option {min(unknown)!r}; the options are {', '.join(defaults)}.")
     given = {**defaults, **options}
     settings = Options(**{field.name: given[field.name] for field in fields(Options)})
-    first, second = map(
-        Source.of, (data_a, data_b), _for_each(given["covariates"]), _for_each(given["groups"])
-    )
+    covariates, groups = (_for_each(given[role], role, data_a) for role in ("covariates", "groups"))
+    with _about("data_a"):
+        first = Source.of(data_a, covariates[0], groups[0])
+    with _about("data_b"):
+        second = Source.of(data_b, covariates[1], groups[1])
     names = first.nodes.names
     if len(unshared := names.symmetric_difference(second.nodes.names, sort=False)):
         raise ValueError(
@@ -170,14 +192,15 @@ def compare_groups(data_a: Any, data_b: Any, edges: Any = None, **options: Any) 
     models: list[EdgeModel] = []
     facts: dict[str, str] = {}
     with one_blas_thread():
-        tables = [
-            source.prepare(settings.missing, settings.transform)
-            for source in (first, second.in_order(first))
-        ]
-        for letter, table, seed in zip("AB", tables, for_folds, strict=True):
-            models.append(
-                fit_model(table, names, tested, settings, workers, np.random.default_rng(seed))
-            )
+        for letter, source, seed in zip(
+            "AB", (first, second.in_order(first)), for_folds, strict=True
+        ):
+            with _about(f"data_{letter.lower()}"):
+                table, rng = (
+                    source.prepare(settings.missing, settings.transform),
+                    np.random.default_rng(seed),
+                )
+                models.append(fit_model(table, names, tested, settings, workers, rng))
             facts |= describe_fit(models[-1], table.steps, f" {letter}")
         scan = Scan.run(
             Comparison(*models), tested, settings.n_boot, workers, np.random.default_rng(for_draws)

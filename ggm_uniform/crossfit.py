@@ -10,11 +10,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+
 from .compiled import Floats, Ints
 from .nuisance import Nuisance
 from .score import Estimates, Residuals
 
-# %% ../nbs/method/11_cross_fitting.ipynb #adbd593a
+# %% ../nbs/method/11_cross_fitting.ipynb #70817a6f
 @dataclass(frozen=True, eq=False)
 class CrossFit:
     """One split of the rows: `fits[f]` has not seen fold f, and supplies the residuals there."""
@@ -52,13 +53,13 @@ class CrossFit:
             r_all, v_all, x_all, np.mean(n_controls, axis=0) * control_cost(len(parts))
         )
 
-# %% ../nbs/method/11_cross_fitting.ipynb #70817a6f
+# %% ../nbs/method/11_cross_fitting.ipynb #26e5dd53
 def control_cost(n_folds: int) -> float:
     """How many degrees of freedom one cross-fitted control costs, beyond what the residuals show."""
     fixed_in_advance = n_folds / (n_folds - 1) ** 2 + (n_folds / (n_folds - 1)) ** 3
     return 1.5 * fixed_in_advance  # selected controls were measured to cost more
 
-# %% ../nbs/method/11_cross_fitting.ipynb #6a142921
+# %% ../nbs/method/11_cross_fitting.ipynb #e98debca
 def _fold_sums(values: Floats, folds: Ints) -> Floats:
     return values @ np.eye(folds.max() + 1)[folds]
 
@@ -78,7 +79,7 @@ def average_correlation(residuals: Residuals, folds: Ints, pooled: Estimates) ->
     )
     return pooled._replace(coef=rho / np.sqrt(1 - rho**2) * pooled.noise_ratio)
 
-# %% ../nbs/method/11_cross_fitting.ipynb #f40ea587
+# %% ../nbs/method/11_cross_fitting.ipynb #6bab5d84
 def median_of_splits(
     splits: Sequence[tuple[Estimates, Floats]], symmetric: bool
 ) -> tuple[Estimates, Floats]:

@@ -10,6 +10,7 @@ from importlib.resources import files
 
 import numpy as np
 import pandas as pd
+
 from .options import require_choice
 
 # %% ../nbs/api/datasets.ipynb #d4f5fddc

@@ -9,6 +9,7 @@ __all__ = ['main']
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+
 from .datasets import load_sachs
 from .inference import infer_edges
 

@@ -12,13 +12,14 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from scipy.fft import dct, irfft, next_fast_len, rfft
+from scipy.special import chdtrc, ndtr
+
 from .compiled import Floats, Ints
 from .factors import Spectrum
 from .gram import NEGLIGIBLE
 from .pilot import node_residuals, panel_size, representative_nodes
 from .score import Estimates, Residuals
-from scipy.fft import dct, irfft, next_fast_len, rfft
-from scipy.special import chdtrc, ndtr
 
 # %% ../nbs/method/12_dependent_rows.ipynb #4860bb81
 MIN_CLUSTERS = 10

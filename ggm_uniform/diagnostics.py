@@ -8,10 +8,11 @@ __all__ = ['check_assumptions', 'check_orthogonality', 'expected_score', 'naive_
 # %% ../nbs/method/10_assumptions.ipynb #7c0bee04
 import numpy as np
 import pandas as pd
+
 from .compiled import Floats, Ints
 from .model import EdgeModel
 from .nuisance import Nuisance, PublishedFit
-from ggm_uniform.orthogonality import (
+from ggm_uniform.orthogonality import (  # noqa: F401
     check_orthogonality,
     expected_score,
     naive_psi,

@@ -11,9 +11,10 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr, ndtri
+
 from .compiled import Ints
 from .stream import STRONG, Scan
-from scipy.special import ndtr, ndtri
 
 # %% ../nbs/method/14_discoveries.ipynb #7b232b9a
 def step_down(scan: Scan, alpha: float) -> Ints:

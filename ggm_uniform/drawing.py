@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from .compiled import Floats, Ints
-from .plots import NEGATIVE, POSITIVE, axes_for, literal, short
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import cdist
+
+from .compiled import Floats, Ints
+from .plots import NEGATIVE, POSITIVE, axes_for, literal, short
 
 # %% ../nbs/api/drawing.ipynb #1d4af2c7
 MAX_NODES = 600

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import combinations, product
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from .compiled import Flags, Ints
 
 # %% ../nbs/api/edges.ipynb #a73e5075
@@ -101,15 +101,18 @@ class EdgeSet:
         return (self.find(a, b) >= 0) | (self.find(b, a) >= 0)
 
 # %% ../nbs/api/edges.ipynb #f7adf913
+_INTEGERS = (int, np.integer)
+
+
 def is_integer(value: Any) -> bool:
     """Whether `value` is a whole number; `True` and `False` are not."""
-    return isinstance(value, Integral) and not isinstance(value, bool)
+    return isinstance(value, _INTEGERS) and not isinstance(value, bool)
 
 
 def locate(names: pd.Index, wanted: Iterable[Any], role: str) -> Ints:
     """The positions of the `wanted` columns, given by name or, if no name is a number, by position."""
     known = {name: position for position, name in enumerate(names.tolist())}
-    by_position = not any(map(is_integer, known))
+    by_position = not any(isinstance(label, (*_INTEGERS, float)) for label in known)
     positions = []
     for name in wanted:
         if by_position and is_integer(name):
@@ -184,6 +187,8 @@ class Nodes:
             edges = (
                 edges[["source", "target"]] if {"source", "target"} <= set(edges) else edges
             ).values
+        elif hasattr(edges, "iter_rows"):  # polars
+            edges = edges.iter_rows()
         if not pd.api.types.is_list_like(edges):
             raise TypeError(f"{rule}; got {edges!r}.")
         listed = edges.tolist() if isinstance(edges, np.ndarray) else list(edges)

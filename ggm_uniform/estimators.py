@@ -10,14 +10,15 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
 from .checks import MIN_ROWS
 from .compiled import Flags, Floats, Ints
 from .gram import Gram
 from .inference import infer_edges
 from .lasso import candidates, plug_in_penalty, rigorous_lasso, sqrt_lasso
-from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 # %% ../nbs/api/estimators.ipynb #d17a3207
 def _require_between(name: str, value: Any, high: float = np.inf) -> None:
@@ -193,11 +194,13 @@ class EdgeInference(BaseEstimator):
     @property
     def adjacency_(self) -> Flags:
         """True for the significant edges."""
+        check_is_fitted(self)
         return self.result_.adjacency().to_numpy()
 
     @property
     def partial_correlations_(self) -> Floats:
         """The estimates; NaN for pairs that were not tested."""
+        check_is_fitted(self)
         return self.result_.partial_correlations().to_numpy()
 
     def __sklearn_tags__(self) -> Tags:

@@ -11,9 +11,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import eigh
+
 from .compiled import Floats
 from .gram import Gram
-from scipy.linalg import eigh
 
 # %% ../nbs/api/factors.ipynb #68481c9e
 class Factors(NamedTuple):

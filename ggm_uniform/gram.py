@@ -9,6 +9,7 @@ __all__ = ['NEGLIGIBLE', 'Gram', 'gather', 'factorise', 'substitute', 'least_squ
 from typing import NamedTuple
 
 import numpy as np
+
 from .compiled import Flags, Floats, Ints, kernel
 
 # %% ../nbs/api/gram.ipynb #a002c8f0

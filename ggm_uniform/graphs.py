@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+
 from .compiled import Flags, Floats
 from .noise import NOISES, Noise
 from .options import require_choice, require_count
@@ -150,4 +151,6 @@ def make_graph(kind: str, p: int, random_state: Seed = 0, **settings: Any) -> Ga
     """
     require_choice("kind", kind, tuple(GRAPHS))
     require_count("p", p, 2, 15_000)
+    if not (-1 if kind == "chain" else -1 / (p - 1)) < settings.get("rho", 0) < 1:
+        raise ValueError(f"rho={settings['rho']} is not a possible correlation in this graph.")
     return GRAPHS[kind](p, np.random.default_rng(random_state), **settings)

@@ -9,6 +9,7 @@ __all__ = ['infer_edges']
 from typing import Any
 
 import numpy as np
+
 from .inputs import Source
 from .model import fit_model
 from .options import Options
@@ -63,7 +64,7 @@ def infer_edges(
     missing : {"raise", "drop"}
         Refuse missing values, or drop the rows that have any.
     transform : {None, "rank"}
-        `"rank"` replaces each column by the normal scores of its ranks.
+        `"rank"` replaces each node and numeric covariate by the normal scores of its ranks.
     dependence : {"auto", "independent", "serial"}
         Whether neighbouring rows are correlated, as in a time series; `"auto"` tests for it.
     groups : column name or array (n,), optional

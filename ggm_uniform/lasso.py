@@ -7,10 +7,11 @@ __all__ = ['plug_in_penalty', 'candidates', 'sqrt_lasso', 'most_correlated', 'ri
 
 # %% ../nbs/method/04_lasso.ipynb #55ad116c
 import numpy as np
+from scipy.special import ndtri
+
 from .compiled import Flags, Floats, Ints
 from .gram import Gram, least_squares
 from .solver import solve_lasso
-from scipy.special import ndtri
 
 # %% ../nbs/method/04_lasso.ipynb #196eba85
 def plug_in_penalty(n: int, n_predictors: int, c: float = 1.1, gamma: float | None = None) -> float:

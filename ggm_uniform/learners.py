@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
 from .compiled import Floats, Ints
 from .edges import EdgeSet
 from .parallel import Workers, slices

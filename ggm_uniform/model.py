@@ -11,11 +11,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from .inputs import Table
-from .learners import MAX_STORED, LearnerFit, seeded
-from .options import Options
-from .parallel import Workers
-from .pilot import node_residuals, representative_nodes
 
 from .checks import MIN_ROWS, quoted, require_independent
 from .compiled import Floats, Ints
@@ -29,7 +24,12 @@ from .dependence import IndependentRows, Rows, describe_rows
 from .edges import EdgeSet
 from .factors import Spectrum
 from .gram import NEGLIGIBLE, Gram
+from .inputs import Table
+from .learners import MAX_STORED, LearnerFit, seeded
 from .nuisance import Nuisance, PublishedFit
+from .options import Options
+from .parallel import Workers
+from .pilot import node_residuals, representative_nodes
 from .score import Estimates, orthogonal_score
 from .selection import ROWS_TO_SPARE, AllControls, DoubleSelection
 from .variance import shared_volatility, small_sample_score

@@ -7,19 +7,26 @@ __all__ = ['Noise', 'NOISES', 'student_noise', 'serial_noise', 'clustered_noise'
 
 # %% ../nbs/api/noise.ipynb #7900044e
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
+
 from .compiled import Floats, Ints
 
 # %% ../nbs/api/noise.ipynb #9810dfe3
 Noise = Callable[[np.random.Generator, int, int], Floats]
 
 
+def _student(df: float, rng: np.random.Generator, n: int, p: int) -> Floats:
+    return rng.standard_normal((n, p)) * np.sqrt((df - 2) / rng.chisquare(df, (n, 1)))
+
+
 def student_noise(df: float) -> Noise:
     """Multivariate t: all entries of a row share one random scale."""
-    return lambda rng, n, p: (
-        rng.standard_normal((n, p)) * np.sqrt((df - 2) / rng.chisquare(df, (n, 1)))
-    )
+    if not df > 2:
+        raise ValueError(f"df must exceed 2, or there is no covariance; got {df!r}.")
+    return partial(_student, df)
 
 
 def _contaminated(rng: np.random.Generator, n: int, p: int) -> Floats:
@@ -43,23 +50,31 @@ NOISES: dict[str, Noise] = {
 }
 
 # %% ../nbs/api/noise.ipynb #ed5d932e
+def _serial(memory: float | Floats, rng: np.random.Generator, n: int, p: int) -> Floats:
+    noise, fresh = rng.standard_normal((n, p)), np.sqrt(1 - np.square(memory))
+    for row in range(1, n):
+        noise[row] = memory * noise[row - 1] + fresh * noise[row]
+    return noise
+
+
 def serial_noise(autocorrelation: float | Floats) -> Noise:
     """Gaussian rows in time order, with one lag-one autocorrelation for all columns or one for each."""
-
-    def draw(rng: np.random.Generator, n: int, p: int) -> Floats:
-        noise, fresh = rng.standard_normal((n, p)), np.sqrt(1 - np.square(autocorrelation))
-        for row in range(1, n):
-            noise[row] = autocorrelation * noise[row - 1] + fresh * noise[row]
-        return noise
-
-    return draw
+    if not np.all(np.abs(autocorrelation) < 1):
+        raise ValueError(
+            f"autocorrelation must lie strictly between -1 and 1; got {autocorrelation!r}."
+        )
+    return partial(_serial, autocorrelation)
 
 
-def clustered_noise(groups: Ints, share: float) -> Noise:
-    """Gaussian rows that have `share` of their variance in common within `groups`, numbered from 0."""
+def _clustered(groups: Ints, share: float, rng: np.random.Generator, n: int, p: int) -> Floats:
+    if len(groups) != n:
+        raise ValueError(f"groups has {len(groups)} labels, so n must be {len(groups)}; got {n}.")
+    common = rng.standard_normal((groups.max() + 1, p))[groups]
+    return np.sqrt(share) * common + np.sqrt(1 - share) * rng.standard_normal((n, p))
 
-    def draw(rng: np.random.Generator, n: int, p: int) -> Floats:
-        common = rng.standard_normal((groups.max() + 1, p))[groups]
-        return np.sqrt(share) * common + np.sqrt(1 - share) * rng.standard_normal((n, p))
 
-    return draw
+def clustered_noise(groups: ArrayLike, share: float) -> Noise:
+    """Gaussian rows that have `share` of their variance in common within `groups`, one label a row."""
+    if not 0 <= share <= 1:
+        raise ValueError(f"share must lie between 0 and 1; got {share!r}.")
+    return partial(_clustered, np.unique(groups, return_inverse=True)[1], share)

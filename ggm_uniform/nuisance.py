@@ -11,6 +11,7 @@ from functools import partial
 from typing import Protocol
 
 import numpy as np
+
 from .compiled import Flags, Floats, Ints
 from .edges import EdgeSet
 from .gram import Gram

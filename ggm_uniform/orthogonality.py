@@ -11,8 +11,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from .compiled import Floats
 from numpy.typing import ArrayLike
+
+from .compiled import Floats
 
 # %% ../nbs/method/03_orthogonality.ipynb #408db538
 # (rows (n, p), theta, eta) -> the score of each row, (n,)

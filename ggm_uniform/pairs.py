@@ -9,6 +9,7 @@ __all__ = ['PairFits', 'side_by_side', 'pair_residuals', 'union_residuals', 'ful
 from typing import NamedTuple
 
 import numpy as np
+
 from .compiled import Floats, Ints, kernel
 from .factors import Factors
 from .gram import Gram, factorise, gather, substitute

@@ -8,7 +8,7 @@ __all__ = ['one_blas_thread', 'slices', 'Workers']
 # %% ../nbs/api/parallel.ipynb #2c2897a4
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
@@ -67,7 +67,8 @@ class Workers:
                     (shared,) = cluster.scatter([shared], broadcast=True, hash=False)
                 pool = Parallel(self.n_jobs, **hints)
                 outcomes = pool(delayed(function)(shared, task) for task in tasks)
-            yield from self._watch(outcomes, len(tasks), label)
+            with closing(outcomes):  # or after Ctrl-C the pool might work on in the background
+                yield from self._watch(outcomes, len(tasks), label)
 
     def _watch(self, outcomes: Iterator[_Outcome], total: int, label: str) -> Iterator[_Outcome]:
         automatic = self.progress == "auto"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+
 from .compiled import Floats, Ints
 from .discoveries import degree_bounds
 from .options import require_choice, require_count
@@ -54,7 +55,7 @@ class Pictures(Tables):
         edges: Any = None,
         scale: str = "partial_corr",
     ) -> "Axes":
-        """Draw the simultaneous bands of the `top` strongest edges, or of the given `edges`.
+        """Draw the simultaneous bands of the `top` strongest edges, or of `edges` as they were fitted.
 
         `scale` is `"partial_corr"` or `"coef"`. Returns the axes.
         """

@@ -7,6 +7,7 @@ __all__ = ['panel_size', 'representative_nodes', 'node_residuals']
 
 # %% ../nbs/api/pilot.ipynb #61193f9b
 import numpy as np
+
 from .compiled import Floats, Ints
 from .factors import Spectrum
 from .gram import Gram, least_squares

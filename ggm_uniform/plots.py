@@ -14,12 +14,13 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from .bootstrap import Null
-from .compiled import Floats, Ints
-from .edges import Edge
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.font_manager import fontManager
+
+from .bootstrap import Null
+from .compiled import Floats, Ints
+from .edges import Edge
 
 # %% ../nbs/api/plots.ipynb #4f64d647
 POSITIVE, NEGATIVE, NEUTRAL = "#0072B2", "#D55E00", "#8A8A8A"  # from Okabe and Ito's palette

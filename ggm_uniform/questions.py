@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from .discoveries import degree_bounds, false_discovery_rate, group_tests, step_down
 from .options import require_choice, require_count, require_level
 from .regions import RegionTest, region_test

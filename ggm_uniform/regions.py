@@ -12,12 +12,13 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.special import gammaln
+
 from .bootstrap import BootstrapNull, Null, t_quantiles
 from .compiled import Floats, Ints, kernel
 from .edges import Edge
 from .parallel import slices
 from .stream import Scan, Stream
-from scipy.special import gammaln
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

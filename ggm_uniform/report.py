@@ -9,6 +9,7 @@ __all__ = ['Text', 'describe_fit', 'as_text', 'as_html']
 from html import escape
 
 import pandas as pd
+
 from .model import EdgeModel
 from .selection import AllControls, DoubleSelection
 

@@ -8,6 +8,7 @@ __all__ = ['EdgeResult']
 # %% ../nbs/api/result.ipynb #92bb9a63
 import numpy as np
 import pandas as pd
+
 from .options import require_count
 from .pictures import Pictures
 from .questions import Questions

@@ -9,6 +9,7 @@ __all__ = ['Residuals', 'Estimates', 'orthogonal_score']
 from typing import NamedTuple
 
 import numpy as np
+
 from .compiled import Floats, Ints
 
 # %% ../nbs/method/02_score.ipynb #e68c27ff

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+
 from .compiled import Flags, Floats, Ints
 from .edges import EdgeSet
 from .factors import Factors, Spectrum

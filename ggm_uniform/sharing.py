@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+
 from .compiled import Flags, Floats, Ints
 from .gram import Gram
 from .lasso import candidates

@@ -10,23 +10,25 @@ __all__ = ['Outcome', 'Trial', 'grid', 'score_result', 'edge_trial', 'run_study'
 import json
 import os
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from .graphs import GRAPHS, GaussianGraph, from_adjacency, make_graph
+
+from .graphs import GRAPHS, GaussianGraph, from_adjacency, make_graph  # noqa: F401
 from .inference import infer_edges
-from .noise import NOISES, Noise, clustered_noise, serial_noise, student_noise
+from .noise import NOISES, Noise, clustered_noise, serial_noise, student_noise  # noqa: F401
 from .options import require_count
 from .parallel import Workers, one_blas_thread
 from .result import EdgeResult
 
 # %% ../nbs/method/16_simulation.ipynb #894d3c90
 Outcome = Mapping[str, Any]
-Trial = Callable[..., Outcome | list[Outcome]]
+Trial = Callable[..., Outcome | Sequence[Outcome]]
 _FORMAT = 1  # of checkpoint files
 _all_ = [
     "GRAPHS",
@@ -57,6 +59,8 @@ def score_result(result: EdgeResult, truth: GaussianGraph) -> dict[str, float]:
     of false ones among those that `select("fdr")` chooses.
     """
     table = result.to_frame()
+    if table.source.dtype.kind != "i":
+        raise TypeError("score_result needs a fit to an array, so that its columns are numbered.")
     pairs = table.source.to_numpy(), table.target.to_numpy()
     coef, partial, found = (
         truth.coefficients[pairs],
@@ -92,11 +96,27 @@ def edge_trial(
 
 # %% ../nbs/method/16_simulation.ipynb #ff81f93d
 def _plain(value: Any) -> Any:
-    return (
-        value.tolist()
-        if isinstance(value, np.generic | np.ndarray)
-        else getattr(value, "__name__", repr(value))
-    )
+    """What stands for a value in JSON: a function by its name, with any arguments bound to it."""
+    if isinstance(value, partial):
+        return [value.func, value.args, value.keywords]
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    return getattr(value, "__name__", repr(value))
+
+
+def _keys(designs: Iterable[Outcome]) -> dict[str, Outcome]:
+    keyed: dict[str, Outcome] = {}
+    for design in designs:
+        if (key := json.dumps(design, sort_keys=True, default=_plain)) in keyed:
+            raise ValueError(
+                f"Two designs cannot be told apart, {key}: remove one, or give each a label."
+            )
+        keyed[key] = design
+    if not keyed:
+        raise ValueError(
+            "designs is empty: pass a list of dicts, such as grid(n=[100, 200], p=20)."
+        )
+    return keyed
 
 
 def _run_once(job: tuple[Trial, dict[str, Outcome], int], task: tuple[str, int]) -> str:
@@ -193,17 +213,9 @@ def run_study(
     """
     require_count("n_runs", n_runs, 1)
     require_count("random_state", random_state, 0)
-    keyed = {json.dumps(design, sort_keys=True, default=_plain): design for design in designs}
-    if not keyed:
-        raise ValueError(
-            "designs is empty: pass a list of dicts, such as grid(n=[100, 200], p=20)."
-        )
+    keyed = _keys(designs)
     header = json.dumps(
-        {
-            "format": _FORMAT,
-            "trial": _plain(getattr(trial, "func", trial)),
-            "random_state": int(random_state),
-        }
+        {"format": _FORMAT, "trial": trial, "random_state": random_state}, default=_plain
     )
     stored = [] if checkpoint is None else _resume(Path(checkpoint), header)
     done = {(key, run): rows for key, run, rows in map(json.loads, stored)}

@@ -9,6 +9,7 @@ __all__ = ['solve_lasso']
 import warnings
 
 import numpy as np
+
 from .compiled import Floats, Ints, kernel
 from .gram import NEGLIGIBLE, Gram, factorise, gather, substitute
 

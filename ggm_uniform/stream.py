@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
+
 from .bootstrap import BootstrapNull, Multipliers, Null, SidakNull, normal_scores
 from .compiled import Flags, Floats, Ints, kernel
 from .edges import EdgeSet

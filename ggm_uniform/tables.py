@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
+
 from .bootstrap import t_quantiles
 from .compiled import Floats, Ints
 from .edges import Edge, Nodes
 from .model import EdgeModel
 from .parallel import slices
 from .stream import Scan
-from scipy.special import ndtr
 
 if TYPE_CHECKING:
     import networkx as nx

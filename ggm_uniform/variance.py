@@ -7,6 +7,7 @@ __all__ = ['LIMIT', 'shared_volatility', 'small_sample_score']
 
 # %% ../nbs/method/07_small_samples.ipynb #41762224
 import numpy as np
+
 from .compiled import Floats, kernel
 from .gram import NEGLIGIBLE
 from .score import Estimates, Residuals

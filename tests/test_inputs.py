@@ -203,8 +203,9 @@ def test_nearly_duplicate_columns_in_very_different_units():
     assert result.adjacency().loc["mean radius", "mean perimeter"]
 
 
-def test_integer_labels_mean_labels(table, same):
-    labelled = table.set_axis(range(12, 0, -1), axis=1)
+@pytest.mark.parametrize("kind", [int, float])
+def test_numeric_labels_mean_labels(table, same, kind):
+    labelled = table.set_axis(np.arange(12, 0, -1, dtype=kind), axis=1)
     same(gu.infer_edges(labelled, [(12, 1)]), gu.infer_edges(table, [(0, 11)]))
     with pytest.raises(ValueError, match="Unknown column 0"):
         gu.infer_edges(labelled, [(0, 1)])
@@ -229,3 +230,42 @@ def test_ranks_handle_ties_and_undo_monotone_changes(table, same):
     tied = table.round()
     scores = stats.norm.ppf(stats.rankdata(tied, axis=0) / (len(tied) + 1))
     same(gu.infer_edges(np.exp(tied), transform="rank"), gu.infer_edges(scores))
+
+
+def test_ranks_apply_to_numeric_covariates():
+    chain = pd.DataFrame(gu.simulate.make_graph("chain", 3).sample(500, 2), columns=["x", "z", "y"])
+    assert gu.infer_edges(np.exp(2 * chain), covariates="z", transform="rank").p_value > 0.05
+
+
+def test_dropping_rows_does_not_hide_a_counter_or_totals(table):
+    table.loc[7, "gene0"] = np.nan
+    with pytest.raises(ValueError, match="'id' is a row counter"):
+        gu.infer_edges(table.assign(id=table.index), missing="drop")
+    with pytest.raises(ValueError, match="column totals"):
+        gu.infer_edges(pd.concat([table, table.sum().to_frame().T]), missing="drop")
+
+
+def test_covariates_and_groups_in_every_form(table, same):
+    full = table.assign(age=np.cos(table.index), family=table.index // 4)
+    expected = gu.infer_edges(full, covariates=["age"], groups="family")
+    same(gu.infer_edges(full, covariates=full[["age"]], groups=full.family), expected)
+    same(gu.infer_edges(full, covariates=pd.Series(["age"]), groups=13), expected)
+    polar = pl.DataFrame(full.to_dict("list"))
+    same(gu.infer_edges(table, covariates=polar[["age"]], groups=polar["family"]), expected)
+    with pytest.raises(ValueError, match="index of covariates"):
+        gu.infer_edges(table, covariates={"age": full.age[::-1]})
+    with pytest.raises(ValueError, match="29 rows"):
+        gu.infer_edges(np.random.default_rng(0).random((30, 60)), covariates=np.arange(29) % 2)
+
+
+def test_two_samples_need_their_own_covariates(table, same):
+    age = np.cos(table.index.to_numpy())
+    a, b = table.assign(age=age), table.assign(age=age[::-1])
+    same(
+        gu.compare_groups(table, table, covariates=(age, age[::-1])),
+        gu.compare_groups(a, b, covariates="age"),
+    )
+    with pytest.raises(ValueError, match="for each sample"):
+        gu.compare_groups(table, table, covariates=age)
+    with pytest.raises(ValueError, match=r"In data_b.*'gene1'"):
+        gu.compare_groups(table, table.assign(gene1=1.0))

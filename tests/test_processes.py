@@ -77,7 +77,7 @@ def test_installed_copy_runs_the_demo(route, tmp_path):
 
 
 def test_a_plain_fit_does_not_load_the_slow_libraries():
-    script = "import sys, ggm_uniform as gu; repr(gu.infer_edges(gu.datasets.load_sachs())); print(*sys.modules)"
+    script = "import sys, ggm_uniform as g; repr(g.infer_edges(g.datasets.load_sachs())); print(*sys.modules)"
     assert not {"sklearn", "matplotlib", "statsmodels", "networkx", "nbdev"} & {
         *run(sys.executable, "-c", script).split()
     }

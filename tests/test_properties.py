@@ -55,7 +55,8 @@ def test_bands_tests_and_p_values_agree(options, seed):
     a, b = (make_graph(kind, 14, rng).sample(100, rng, "mixed") for kind in ("chain", "random"))
     alpha = rng.choice([0.01, 0.05, 0.29, 0.7])
     assert_parts_agree(gu.infer_edges(b, alpha=alpha, **options))
-    assert_parts_agree(gu.compare_groups(a, b, alpha=alpha, **options))
+    for_both = {key: (value, value) if key == "groups" else value for key, value in options.items()}
+    assert_parts_agree(gu.compare_groups(a, b, alpha=alpha, **for_both))
 
 
 @pytest.mark.parametrize("options", VARIANTS)

@@ -1,5 +1,7 @@
 """The graph generators, the study runner and the diagnostics."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -96,3 +98,27 @@ def test_assumption_report(options):
     report = gu.diagnostics.check_assumptions(gu.infer_edges(data, **options))
     assert report.skewness.idxmax() == 0 and 2 <= report.neighbours.median() <= 4
     assert report.variance_inflation.median() == pytest.approx(1.64 / 0.36, rel=0.15)
+
+
+def test_designs_and_trials_that_differ_only_in_a_function(tmp_path):
+    noises = [gu.simulate.serial_noise(memory) for memory in (0.0, 0.9)]
+    table = run_study(
+        lambda rng, noise: {"sd": noise(rng, 50, 1).mean() ** 2}, grid(noise=noises), 50, n_jobs=1
+    )
+    assert table["mean"][1] > 5 * table["mean"][0]
+    with pytest.raises(ValueError, match="told apart"):
+        run_study(coin, grid(chance=[lambda: 0, lambda: 1]))
+    run_study(partial(coin, chance=0.1), [{}], 1, checkpoint=tmp_path / "study")
+    with pytest.raises(ValueError, match="not a checkpoint of this trial"):
+        run_study(partial(coin, chance=0.9), [{}], 1, checkpoint=tmp_path / "study")
+
+
+def test_impossible_settings_are_refused():
+    for call, message in [
+        (lambda: gu.simulate.student_noise(2), "exceed 2"),
+        (lambda: gu.simulate.serial_noise(1.2), "between -1 and 1"),
+        (lambda: make_graph("one-factor", 10, rho=-0.5), "possible correlation"),
+        (lambda: make_graph("bands", 10), "'band'"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call()
