@@ -122,9 +122,8 @@ class Comparison:
         with np.errstate(divide="ignore"):  # infinite for the paper's fits
             welch = np.floor(1 / (share**2 / a.df + (1 - share) ** 2 / b.df) + 1e-6)
         weight_a, weight_b = np.sqrt([share, 1 - share], dtype=np.float32)[:, :, None]
-        return np.array([a.fisher_z, b.fisher_z, se_a, se_b, welch]), np.hstack(
-            [weight_a * psi_a, -weight_b * psi_b]
-        )
+        influence = np.hstack([weight_a * psi_a, -weight_b * psi_b])
+        return np.array([a.fisher_z, b.fisher_z, se_a, se_b, welch]), influence
 
 # %% ../nbs/method/15_two_networks.ipynb #627e30c8
 def _for_each(value: Any, role: str, data: Any) -> tuple[Any, ...]:

@@ -175,9 +175,8 @@ def lag_one_scores(columns: Floats) -> Floats:
     spread = np.einsum("ij,ij,ij,ij->i", now, now, before, before)
     # Centring leaves each product slightly negative; the floor guards columns that are mostly zeros.
     typical = np.vecdot(columns, columns) / columns.shape[1]
-    return (np.vecdot(now, before) + typical) / np.sqrt(
-        np.maximum(spread, typical**2 * now.shape[1])
-    )
+    spread = np.maximum(spread, typical**2 * now.shape[1])
+    return (np.vecdot(now, before) + typical) / np.sqrt(spread)
 
 
 def shows_memory(scores: Floats) -> bool:

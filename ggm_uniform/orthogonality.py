@@ -33,9 +33,8 @@ def naive_psi(x: Floats, theta: float, eta: Floats) -> Floats:
 def true_parameters(covariance: Floats) -> tuple[float, Floats]:
     """`theta` and `eta` for the edge between variables 0 and 1."""
     on_all = np.linalg.solve(covariance[1:, 1:], covariance[1:, 0])
-    return float(on_all[0]), np.array(
-        [on_all[1:], np.linalg.solve(covariance[2:, 2:], covariance[2:, 1])]
-    )
+    on_controls = np.linalg.solve(covariance[2:, 2:], covariance[2:, 1])
+    return float(on_all[0]), np.array([on_all[1:], on_controls])
 
 # %% ../nbs/method/03_orthogonality.ipynb #4b21b5f0
 MAX_EXACT = 150

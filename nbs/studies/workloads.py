@@ -1,0 +1,184 @@
+"""What the benchmark times. A case turns a table into the call to time."""
+
+import io
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import ggm_uniform as gu
+
+Case = Callable[[Any], Callable[[], Any]]
+
+
+def make_table(name: str) -> Any:
+    """A real table by name, or for "n x p" a random graph; beyond 2,000 columns, a chain."""
+    if " x " not in name:
+        from tables import real_tables  # its imports would count towards every case's memory
+
+        return real_tables()[name]
+    n, p = map(int, name.replace(",", "").split(" x "))
+    if p <= 2000 and n <= 10_000:
+        return gu.simulate.make_graph("random", p, 11).sample(n, 12)
+    table = np.random.default_rng(12).standard_normal((n, p))
+    for j in range(1, p):
+        table[:, j] += 0.5 * table[:, j - 1]
+    return table
+
+
+def fit(**options: Any) -> Case:
+    """A fit, up to its joint test and its list of significant edges."""
+
+    def call(x: Any) -> Any:
+        result = gu.infer_edges(x, progress=False, **options)
+        return result.p_value, result.select("bands")
+
+    return lambda x: lambda: call(x)
+
+
+def after_fit(use: Callable[[gu.EdgeResult], Any]) -> Case:
+    """Something done with a finished fit."""
+
+    def prepare(x: Any) -> Callable[[], Any]:
+        result = gu.infer_edges(x, progress=False)
+        return lambda: use(result)
+
+    return prepare
+
+
+def plot(name: str) -> Case:
+    """A plot, up to the finished picture."""
+    return after_fit(lambda result: getattr(result, name)().figure.savefig(io.BytesIO()))
+
+
+def product(block: int | None) -> Case:
+    """The bootstrap's float32 product alone: in one call, or in blocks that reuse their memory.
+
+    With blocks, at most two million edges are timed and the figure is scaled up.
+    """
+
+    def prepare(x: Any) -> Callable[[], float]:
+        (n, p), rng = x.shape, np.random.default_rng(0)
+        d = p * (p - 1) // 2
+        left, right = rng.random((block or d, n), np.float32), rng.random((n, 1000), np.float32)
+        out, repeats = (left @ right, min(d, 2_000_000) // block) if block else (None, 1)
+
+        def call() -> float:
+            started = time.perf_counter()
+            for _ in range(repeats):
+                np.matmul(left, right, out=out)
+            return (time.perf_counter() - started) * d / (repeats * len(left))
+
+        return call
+
+    return prepare
+
+
+def double_ml(x: Any) -> Callable[[], Any]:
+    """One node's edges by DoubleML, with a lasso at a fixed penalty and a bootstrap."""
+    import doubleml
+    from sklearn.linear_model import Lasso
+
+    data, lasso = doubleml.DoubleMLData.from_arrays(x[:, -1:] * 0, x[:, 0], x[:, 1:]), Lasso(0.2)
+    return lambda: (
+        doubleml.DoubleMLPLR(data, lasso, lasso, n_folds=5).fit().bootstrap(n_rep_boot=1000)
+    )
+
+
+def graphical_lasso(x: Any) -> Callable[[], Any]:
+    """scikit-learn's estimate of the graph, which comes with no tests."""
+    from sklearn.covariance import GraphicalLassoCV
+
+    return lambda: GraphicalLassoCV(n_jobs=-1).fit(x)
+
+
+def start_up_times() -> dict[str, float]:
+    """A new Python, the import and a first small fit: with an empty cache of compiled code, then a full one."""
+    script, times = (
+        "import ggm_uniform as gu; repr(gu.infer_edges(gu.datasets.load_sachs()[:100]))",
+        {},
+    )
+    with tempfile.TemporaryDirectory() as cache:
+        for name in ("first start", "later start"):
+            started = time.perf_counter()
+            subprocess.run(
+                [sys.executable, "-c", script],
+                env={**os.environ, "NUMBA_CACHE_DIR": cache},
+                check=True,
+            )
+            times[name] = time.perf_counter() - started
+    return times
+
+
+FEATURES: dict[str, Case] = {
+    "fit": fit(),
+    "no bootstrap": fit(n_boot=0),
+    "lasso": fit(nuisance="lasso"),
+    "post-lasso": fit(nuisance="post-lasso"),
+    "sqrt-lasso": fit(nuisance="sqrt-lasso"),
+    "five folds": fit(n_folds=5),
+    "serial rows": fit(dependence="serial"),
+    "ranks": fit(transform="rank"),
+    "clusters": lambda x: fit(groups=np.arange(len(x)) // 5)(x),
+    "covariates": lambda x: fit(covariates=np.random.default_rng(0).random((len(x), 5)))(x),
+    "compare_groups": lambda x: lambda: gu.compare_groups(x[::2], x[1::2], progress=False).p_value,
+    "to_frame": after_fit(lambda result: result.to_frame()),
+    "step-down": after_fit(lambda result: result.select()),
+    "fdr": after_fit(lambda result: result.select("fdr")),
+    "test": after_fit(lambda result: result.test()),
+    "test with blocks": after_fit(lambda result: result.test(block_size=5, exponent=2)),
+    "test_groups": after_fit(
+        lambda result: result.test_groups({node: node % 10 for node in range(100)})
+    ),
+    "partial_correlations": after_fit(lambda result: result.partial_correlations()),
+    "to_networkx": after_fit(lambda result: result.to_networkx()),
+    "check_assumptions": after_fit(gu.diagnostics.check_assumptions),
+    **{name: plot(name) for name in ("plot_bands", "plot_graph", "plot_matrix", "plot_bootstrap")},
+    "RigorousLasso": lambda x: lambda: gu.RigorousLasso().fit(x[:, 1:], x[:, 0]),
+    "SqrtLasso": lambda x: lambda: gu.SqrtLasso().fit(x[:, 1:], x[:, 0]),
+}
+STUDY = gu.simulate.grid(graph="band", n=200, p=20)
+SPECIAL: dict[str, dict[str, Case]] = {
+    "200 x 20": {
+        "study of 200 runs": lambda _: (
+            lambda: gu.simulate.run_study(gu.simulate.edge_trial, STUDY, 200)
+        )
+    },
+    "200 x 50": {"post-lasso, 500 draws": fit(nuisance="post-lasso", n_boot=500)},
+    "200 x 100": {
+        "one node, five folds": fit(edges=gu.edges_of(0, range(100)), n_folds=5),
+        "DoubleML": double_ml,
+        "GraphicalLassoCV": graphical_lasso,
+    },
+    "200 x 1,000": {"product": product(4096), "product in one call": product(None)},
+    "500 x 2,000": {"fit": fit(), "no bootstrap": fit(n_boot=0), "product": product(4096)},
+    "Sachs, logs": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
+    "questionnaire": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
+    "stock returns": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
+    "riboflavin": {"fit": fit()},
+    "200 x 50,000": {
+        "1,000 edges": fit(edges=np.random.default_rng(0).permutation(50_000)[:2000].reshape(-1, 2))
+    },
+    "100,000 x 50": {"fit": fit()},
+    "1,000,000 x 50": {"fit": fit()},
+    "500 x 10,000": {"fit": fit(), "product": product(4096)},
+}
+CASES = {
+    f"{table}: {name}": case
+    for table, cases in [("200 x 100", FEATURES), ("200 x 1,000", FEATURES), *SPECIAL.items()]
+    for name, case in cases.items()
+}
+FOR_SILGGM = [
+    "200 x 100",
+    "200 x 1,000",
+    "500 x 2,000",
+    "Sachs, logs",
+    "questionnaire",
+    "stock returns",
+]
+R_CASES = ["200 x 50: GGMtest", *(f"{table}: SILGGM" for table in FOR_SILGGM)]
