@@ -140,11 +140,15 @@ class SerialRows:
         a, b = memory[np.argsort(np.abs(memory[:, 1]))[-2:]]
         spectrum = _product_spectrum(a * b)
         shown = np.cumsum(spectrum[1:]) / np.arange(1, n) / max(spectrum[0], NEGLIGIBLE)
-        n_waves = max(4, int(np.cumprod(shown >= 0.9).sum()))
+        n_waves = n if shown[-1] >= 0.85 else max(4, int(np.cumprod(shown >= 0.9).sum()))
         redundancy = _product_spectrum(memory.mean(axis=0) ** 2)[0]
-        return cls(n_waves, float(redundancy), n, float(np.clip(shown[n_waves - 1], 0.1, 1)))
+        return cls(n_waves, float(redundancy), n, float(np.clip(shown[:n_waves][-1], 0.1, 1)))
 
     def __str__(self) -> str:
+        if self.n_units == self.n_rows:
+            return (
+                f"faint serial dependence, corrected by adding {1 / self.bias - 1:.0%} to variances"
+            )
         advice = "; if the columns have trends, analyse their changes" if self.n_units < 10 else ""
         return f"serial dependence, corrected with {self.n_units:,} cosine waves{advice}"
 
@@ -152,6 +156,8 @@ class SerialRows:
         self, estimates: Estimates, influence: Floats, _: Residuals
     ) -> tuple[Estimates, Floats]:
         """Keep the slow part of the influence values, which decides the variance of their sum."""
+        if self.n_units == self.n_rows:  # all waves together have the length that the rows have
+            return estimates._replace(std_err=estimates.std_err / np.sqrt(self.bias)), influence
         waves = dct(influence, norm="ortho")[:, 1 : self.n_units + 1].astype(float)
         kept = self.n_units / (self.n_rows - 1)
         return _rescale(

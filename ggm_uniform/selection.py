@@ -16,7 +16,7 @@ from .edges import EdgeSet
 from .factors import Factors, Spectrum
 from .gram import Gram
 from .lasso import most_correlated, sqrt_lasso
-from .pairs import full_residuals, union_residuals
+from .pairs import WATCHED, full_residuals, union_residuals
 from .parallel import Workers, slices
 from .score import Residuals
 from .sharing import NodeFits, share_fits
@@ -42,11 +42,11 @@ def select_neighbours(
 
 # %% ../nbs/method/06_double_selection.ipynb #853b44b8
 def outlying_rows(columns: Floats) -> Ints:
-    """Up to 16 rows that are extreme in three or more columns, and so may dominate a fit."""
+    """The few rows that are extreme in three or more columns, and so may dominate a fit."""
     limit = np.sqrt(max(10, 1.5 * np.sqrt(columns.shape[1])))
     extremes = np.sum((columns > limit) | (columns < -limit), axis=0)
     rows = np.flatnonzero(extremes >= 3)
-    return rows[np.argsort(-np.sum(columns[:, rows] ** 2, axis=0))[:16]]
+    return rows[np.argsort(-np.sum(columns[:, rows] ** 2, axis=0))[:WATCHED]]
 
 # %% ../nbs/method/06_double_selection.ipynb #2132496e
 @dataclass(frozen=True, eq=False)
@@ -58,6 +58,7 @@ class DoubleSelection:
     fits: NodeFits
     columns: Floats
     watched: Ints
+    watched_values: Floats
 
     @classmethod
     def fit(
@@ -76,12 +77,20 @@ class DoubleSelection:
         watched = outlying_rows(columns) if columns is gram.columns else np.empty(0, np.int64)
         if len(factors.variances):
             columns = np.vstack([columns, factors.weights.T @ columns])
-        return cls(gram, factors, fits, columns, watched)
+        values = np.take(columns, np.resize(watched, WATCHED), axis=1)
+        return cls(gram, factors, fits, columns, watched, values)
 
     def residuals(self, source: Ints, target: Ints) -> Residuals:
         """The residuals of a block of edges."""
         return union_residuals(
-            self.gram, self.factors, self.fits, self.columns, self.watched, source, target
+            self.gram,
+            self.factors,
+            self.fits,
+            self.columns,
+            self.watched,
+            self.watched_values,
+            source,
+            target,
         )
 
 # %% ../nbs/method/06_double_selection.ipynb #d5fcebed
