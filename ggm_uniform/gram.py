@@ -75,7 +75,9 @@ def gather(
     """Write the inner products of variable `row` with the first `count` of `others` to `out`."""
     if matrix.shape[0]:
         for a in range(count):
-            out[a] = matrix[row, others[a]]
+            out[a] = matrix[
+                others[a], row
+            ]  # successive calls share `others`, so their rows are cached
         return
     for a in range(count):
         total = 0.0

@@ -135,12 +135,12 @@ def _refit_unions(
     watched: Ints,
     values: Floats,
     leverage: Floats,
+    floats: tuple[Floats, Floats, Floats, Floats],
+    integers: tuple[Ints, Ints],
     out: PairFits,
 ) -> None:
     matrix, columns, (p, n_factors) = gram.matrix, gram.columns, factors.weights.shape
-    width, previous = out.support.shape[1], -1
-    block, ends, pair = np.empty((width, width)), np.empty((2, 2)), np.empty(2, np.int64)
-    union, coef, work = np.empty(width, np.int64), np.empty((2, width)), np.empty((width, WATCHED))
+    (block, work, coef, ends), (union, pair), previous = floats, integers, -1
     for i in range(len(source)):
         pair[0], pair[1] = source[i], target[i]
         own_fit, other_fit = (
@@ -189,9 +189,8 @@ def _subtract_fits(
     columns: Floats, source: Ints, target: Ints, fits: PairFits, out: Floats
 ) -> None:
     n = columns.shape[1]
-    tile = max(
-        256, 2**16 // len(columns) // 32 * 32
-    )  # rows per pass: all columns stay in the cache
+    # If a stretch of all the columns fits in the cache, finish with it before going on to the next.
+    tile = 256 if len(columns) <= 512 else 4096
     for begin in range(0, n, tile):
         rows = slice(begin, min(begin + tile, n))
         for i in range(len(source)):
@@ -247,7 +246,17 @@ def union_residuals(
     n_factors = len(factors.variances)
     out = PairFits.empty(len(source), 2 * fits.widest + n_factors + 2)
     leverage = np.zeros((len(source), columns.shape[1]) if len(watched) else (0, 0))
-    _refit_unions(gram, factors, fits, source, target, watched, values, leverage, out)
+    width = out.support.shape[1]  # of the kernel's working space
+    floats = (
+        np.empty((width, width)),
+        np.empty((width, WATCHED)),
+        np.empty((2, width)),
+        np.empty((2, 2)),
+    )
+    integers = np.empty(width, np.int64), np.empty(2, np.int64)
+    _refit_unions(
+        gram, factors, fits, source, target, watched, values, leverage, floats, integers, out
+    )
     n_controls = out.size - 2 if n_factors else out.size
     return pair_residuals(columns, source, target, out)._replace(
         n_controls=n_controls, leverage=leverage

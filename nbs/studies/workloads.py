@@ -126,7 +126,9 @@ FEATURES: dict[str, Case] = {
     "ranks": fit(transform="rank"),
     "clusters": lambda x: fit(groups=np.arange(len(x)) // 5)(x),
     "covariates": lambda x: fit(covariates=np.random.default_rng(0).random((len(x), 5)))(x),
-    "compare_groups": lambda x: lambda: gu.compare_groups(x[::2], x[1::2], progress=False).p_value,
+    "compare_groups": lambda x: (
+        lambda: gu.compare_groups(x[::2], x[1::2], progress=False).select("bands")
+    ),
     "to_frame": after_fit(lambda result: result.to_frame()),
     "step-down": after_fit(lambda result: result.select()),
     "fdr": after_fit(lambda result: result.select("fdr")),
