@@ -23,17 +23,18 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 def kernel(function: _Function) -> _Function:
     """Compile a function of loops over arrays; it runs without the interpreter lock."""
-    compiled = numba.njit(
-        nogil=True,
-        fastmath={
+    options: dict[str, Any] = {
+        "nogil": True,
+        "fastmath": {
             "reassoc",
             "contract",
         },  # sums may use vector instructions; inf and NaN stay valid
-        error_model="numpy",
-        forceinline=True,
+        "error_model": "numpy",
+        "forceinline": True,
         # Counting references to array slices stalls inner loops, and only an allocation needs it.
-        _nrt=not {"empty", "zeros"}.isdisjoint(function.__code__.co_names),
-    )(function)
+        "_nrt": not {"empty", "zeros"}.isdisjoint(function.__code__.co_names),
+    }
+    compiled = numba.njit(function, **options)
     # In a notebook a cache would go on serving old code after a cell is edited.
     if function.__module__ != "__main__" and compiled is not function:
         with suppress(RuntimeError):  # raised when no folder is writable
