@@ -8,6 +8,7 @@ __all__ = ['CrossFit', 'control_cost', 'average_coefficient', 'average_correlati
 # %% ../nbs/method/11_cross_fitting.ipynb #42c089d5
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -41,14 +42,20 @@ class CrossFit:
             fits.append(fit(training, held_out - centre))
         return cls(folds, fits)
 
+    @cached_property
+    def _place(self) -> Ints:
+        """Where each row lands when the folds are laid end to end."""
+        return np.argsort(np.argsort(self.folds, kind="stable"))
+
     def residuals(self, source: Ints, target: Ints) -> Residuals:
         """The residuals of a block of edges, with the rows back in their order."""
         parts = [fit.residuals(source, target) for fit in self.fits]
         if len(parts) == 1:
             return parts[0]
         r, v, x, n_controls, _ = zip(*parts, strict=True)
-        place = np.argsort(np.argsort(self.folds, kind="stable"))
-        r_all, v_all, x_all = (np.take(np.hstack(pieces), place, axis=1) for pieces in (r, v, x))
+        r_all, v_all, x_all = (
+            np.take(np.hstack(pieces), self._place, axis=1) for pieces in (r, v, x)
+        )
         return Residuals(
             r_all, v_all, x_all, np.mean(n_controls, axis=0) * control_cost(len(parts))
         )

@@ -97,28 +97,17 @@ class RegionTest:
         edges = self._labels(self._rows)
         return [edges[block] for block in slices(len(edges), self.block_size)]
 
+    def _log_volume_of_blocks(self, rows: Ints, size: int, bound: float) -> float:
+        estimates, root = self._scan.estimates(rows), 1 / self.exponent
+        typical = (bound / size) ** root  # the score at which t and normal scales are matched
+        radii = bound**root * estimates.std_err * t_quantiles(typical, estimates.df) / typical
+        unit_ball = size * (np.log(2) + gammaln(1 + root)) - gammaln(1 + size * root)
+        return np.log(radii).sum() + len(rows) / size * unit_ball
+
     def _log_volume(self, bound: float) -> float:
-        total, whole = 0.0, len(self._rows) // self.block_size * self.block_size
-        for rows, size in [
-            (self._rows[:whole], self.block_size),
-            (self._rows[whole:], len(self._rows) - whole),
-        ]:
-            if len(rows):
-                estimates, typical = (
-                    self._scan.estimates(rows),
-                    (bound / size) ** (1 / self.exponent),
-                )
-                radii = (
-                    bound ** (1 / self.exponent)
-                    * estimates.std_err
-                    * t_quantiles(typical, estimates.df)
-                    / typical
-                )
-                unit_ball = size * (np.log(2) + gammaln(1 + 1 / self.exponent)) - gammaln(
-                    1 + size / self.exponent
-                )
-                total += np.log(radii).sum() + len(rows) / size * unit_ball
-        return total
+        full, last = np.split(self._rows, [len(self._rows) // self.block_size * self.block_size])
+        total = self._log_volume_of_blocks(full, self.block_size, bound)
+        return total + self._log_volume_of_blocks(last, len(last), bound) if len(last) else total
 
     @cached_property
     def log_volume(self) -> float:
