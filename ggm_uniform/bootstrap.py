@@ -108,7 +108,7 @@ class Multipliers:
         """Standard normal multipliers; `studentised` gives each draw's multipliers length 1."""
         values = rng.standard_normal((min(n_units, MAX_UNITS), n_boot), np.float32)
         if studentised:
-            values /= np.linalg.norm(values, axis=0)
+            values /= np.sqrt(np.einsum("ib,ib->b", values, values))
         signs = rng.choice(np.array([-1, 1], np.float32), n_units) if n_units > MAX_UNITS else None
         return cls(values, signs, studentised)
 

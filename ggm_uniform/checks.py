@@ -99,7 +99,7 @@ def require_finite(columns: Floats, names: pd.Index) -> None:
     """Refuse infinite values."""
     _refuse(
         names,
-        np.isinf(columns).any(axis=1),
+        np.isinf([np.fmin.reduce(columns, axis=1), np.fmax.reduce(columns, axis=1)]).any(axis=0),
         "Infinite values in {}: remove those rows, or look for a logarithm of zero or a division by zero.",
     )
 
@@ -143,7 +143,9 @@ def require_observations(columns: Floats, names: pd.Index) -> None:
         counter,
         "{} is a row counter, not a variable: drop it, or read the file with index_col=0.",
     )
-    last, total = columns[:, -1], columns[:, :-1].sum(axis=1, where=~np.isnan(columns[:, :-1]))
+    last, total = columns[:, -1], columns[:, :-1].sum(axis=1)
+    gappy = np.isnan(total)
+    total[gappy] = np.nansum(columns[gappy, :-1], axis=1)
     if np.allclose(last, total, rtol=1e-3, atol=0) and np.any(
         np.abs(last) > 1e-9 * np.abs(np.nan_to_num(columns[:, :5])).max(axis=1)
     ):

@@ -47,15 +47,17 @@ class CrossFit:
         """Where each row lands when the folds are laid end to end."""
         return np.argsort(np.argsort(self.folds, kind="stable"))
 
+    def _join(self, pieces: Sequence[Floats]) -> Floats:
+        return np.take(np.hstack(pieces), self._place, axis=1)
+
     def residuals(self, source: Ints, target: Ints) -> Residuals:
         """The residuals of a block of edges, with the rows back in their order."""
         parts = [fit.residuals(source, target) for fit in self.fits]
         if len(parts) == 1:
             return parts[0]
         r, v, x, n_controls, _ = zip(*parts, strict=True)
-        r_all, v_all, x_all = (
-            np.take(np.hstack(pieces), self._place, axis=1) for pieces in (r, v, x)
-        )
+        r_all, v_all = self._join(r), self._join(v)
+        x_all = v_all if x[0] is v[0] else self._join(x)
         return Residuals(
             r_all, v_all, x_all, np.mean(n_controls, axis=0) * control_cost(len(parts))
         )

@@ -15,7 +15,7 @@ import numpy as np
 from scipy.fft import dct, irfft, next_fast_len, rfft
 from scipy.special import chdtrc, ndtr
 
-from .compiled import Floats, Ints
+from .compiled import Floats, Ints, kernel
 from .factors import Spectrum
 from .gram import NEGLIGIBLE
 from .pilot import node_residuals, panel_size, representative_nodes
@@ -58,6 +58,16 @@ class IndependentRows:
         return rng.permutation(self.n_units) % n_folds
 
 
+@kernel
+def _add_by_cluster(influence: Floats, e: Floats, v: Floats, labels: Ints, sums: Floats) -> None:
+    """Add each edge's influence values, and the squares of its two residuals, to their clusters."""
+    for i in range(len(influence)):
+        for t, cluster in enumerate(labels):
+            sums[0, i, cluster] += influence[i, t]
+            sums[1, i, cluster] += e[i, t] * e[i, t]
+            sums[2, i, cluster] += v[i, t] * v[i, t]
+
+
 @dataclass(frozen=True, eq=False)
 class ClusteredRows:
     """Rows in independent clusters; the units are the clusters."""
@@ -65,8 +75,6 @@ class ClusteredRows:
     n_units: int
     redundancy: float
     labels: Ints
-    order: Ints
-    starts: Ints
 
     @classmethod
     def of(cls, residuals: Floats, labels: Ints) -> "ClusteredRows":
@@ -77,30 +85,27 @@ class ClusteredRows:
                 f"Too few clusters: groups has {len(sizes)}, and at least {MIN_CLUSTERS} are needed. "
                 "If the groups differ only in their means, pass them as categorical covariates instead."
             )
-        order, starts = np.argsort(labels, kind="stable"), np.cumsum(sizes) - sizes
-        between = np.add.reduceat(residuals[:, order], starts, axis=1) ** 2
+        between = np.array([np.bincount(labels, node) for node in residuals]) ** 2
         pairs = np.sum(sizes * (sizes - 1.0))
         alike = (
             (between.sum(axis=1) / np.vecdot(residuals, residuals) - 1)
             * len(labels)
             / max(pairs, 1)
         )
-        return cls(len(sizes), 1 + pairs / len(labels) * np.mean(alike) ** 2, labels, order, starts)
+        return cls(len(sizes), 1 + pairs / len(labels) * np.mean(alike) ** 2, labels)
 
     def __str__(self) -> str:
         return f"clustered, in {self.n_units:,} groups"
-
-    def _sums(self, values: Floats) -> Floats:
-        return np.add.reduceat(values[:, self.order], self.starts, axis=1, dtype=float)
 
     def correct(
         self, estimates: Estimates, influence: Floats, residuals: Residuals
     ) -> tuple[Estimates, Floats]:
         """Add up the influence within clusters, each weighted up for its leverage."""
-        shares = np.array([self._sums(end**2) for end in (residuals.source, residuals.target)])
-        shares /= shares.sum(axis=2, keepdims=True)
-        units = self._sums(influence) / np.maximum(1 - shares.mean(axis=0), NEGLIGIBLE)
-        df = np.minimum(1 / np.sum(shares**2, axis=2).max(axis=0), self.n_units - 1)
+        sums = np.zeros((3, len(influence), self.n_units))
+        _add_by_cluster(influence, residuals.source, residuals.target, self.labels, sums)
+        shares = sums[1:] / np.einsum("eig->ei", sums[1:])[:, :, None]
+        units = sums[0] / np.maximum(1 - shares.mean(axis=0), NEGLIGIBLE)
+        df = np.minimum(1 / np.vecdot(shares, shares).max(axis=0), self.n_units - 1)
         return _rescale(estimates, units, 1.0, np.minimum(df, estimates.df))
 
     def folds(self, n_folds: int, rng: np.random.Generator) -> Ints:

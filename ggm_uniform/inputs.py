@@ -27,7 +27,7 @@ from ggm_uniform.checks import (
     require_shape,
     require_variation,
 )
-from .compiled import Flags, Floats, Ints
+from .compiled import Flags, Floats, Ints, aligned
 from .edges import Nodes, locate
 from .gram import NEGLIGIBLE, Gram
 from .parallel import slices
@@ -104,12 +104,12 @@ def _complete_rows(
     columns: Floats, names: pd.Index, sides: list[pd.DataFrame], missing: str
 ) -> Flags:
     """Mark the rows without missing values, or refuse if there are others and they may not be dropped."""
-    gaps = [np.isnan(columns), *(side.isna().to_numpy().T for side in sides if side.shape[1])]
-    complete = ~np.any([gap.any(axis=0) for gap in gaps], axis=0)
+    gaps = [side.isna().to_numpy().T for side in sides if side.shape[1]]
+    complete = ~np.any([np.isnan(columns.max(axis=0)), *(gap.any(axis=0) for gap in gaps)], axis=0)
     if complete.all() or (missing == "drop" and complete.sum() >= MIN_ROWS):
         return complete
     labels = names.tolist() + [name for side in sides for name in side.columns.tolist()]
-    counts = np.concatenate([gap.sum(axis=1) for gap in gaps])
+    counts = np.concatenate([gap.sum(axis=1) for gap in (np.isnan(columns), *gaps)])
     worst = [i for i in np.argsort(-counts, kind="stable") if counts[i]]
     way_out = f'Pass missing="drop" to use the {complete.sum()} complete rows, or impute.'
     if complete.sum() < MIN_ROWS:
@@ -244,7 +244,8 @@ class Source:
     def prepare(self, missing: str = "raise", transform: str | None = None) -> Table:
         """Check the values, and bring them into the form that the method works on."""
         names, steps = self.nodes.names, []
-        columns = np.array(self.frame.to_numpy(float, na_value=np.nan).T, order="C")
+        columns = aligned(self.frame.shape[::-1])
+        columns[:] = self.frame.to_numpy(float, na_value=np.nan).T
         complete = _complete_rows(columns, names, [self.covariates, self.groups], missing)
         require_finite(columns, names)
         if not complete.all():

@@ -73,6 +73,4 @@ class PublishedFit:
     def residuals(self, source: Ints, target: Ints) -> Residuals:
         """The residuals of a block of edges."""
         fits = side_by_side(self.of_sources, self.of_targets, source, target)
-        return pair_residuals(self.columns, source, target, fits)._replace(
-            regressor=self.columns[target]
-        )
+        return pair_residuals(self.columns, fits)._replace(regressor=self.columns[target])

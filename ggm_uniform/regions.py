@@ -34,13 +34,17 @@ def _add_to_blocks(
     draws: Floats, table: Floats, step: float, seen: int, block_size: int, sums: Floats
 ) -> None:
     """Add each draw's term, read from `table`, to the open block `sums[0]`; `sums[1]` is the record."""
-    for i in range(len(draws)):
-        carried = 1.0 if (seen + i) % block_size else 0.0
-        for b in range(draws.shape[1]):
+    n_boot = draws.shape[1]
+    below, terms = np.empty(n_boot, np.uint32), np.empty(n_boot)
+    for i in range(len(draws)):  # apart, the first and last inner loops compile to vector code
+        for b in range(n_boot):
             place = min(abs(draws[i, b]) / step, len(table) - 1.001)
-            below = np.int32(place)
-            term = table[below] + (place - below) * (table[below + 1] - table[below])
-            sums[0, b] = carried * sums[0, b] + term
+            below[b], terms[b] = np.int32(place), place - np.int32(place)
+        for b in range(n_boot):
+            terms[b] = table[below[b]] + terms[b] * (table[below[b] + 1] - table[below[b]])
+        carried = 1.0 if (seen + i) % block_size else 0.0
+        for b in range(n_boot):
+            sums[0, b] = carried * sums[0, b] + terms[b]
             sums[1, b] = max(sums[1, b], sums[0, b])
 
 
@@ -48,7 +52,7 @@ def _block_maxima(
     table: Floats, step: float, block_size: int, stream: Stream, rows: Ints
 ) -> Floats:
     sums, seen = np.zeros((2, stream.multipliers.values.shape[1])), 0
-    for _, draws in stream.blocks(rows):
+    for _, draws in stream.blocks(*stream.edges.take(rows)):
         _add_to_blocks(draws, table, step, seen, block_size, sums)
         seen += len(draws)
     return sums[1]

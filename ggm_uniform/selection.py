@@ -16,10 +16,11 @@ from .edges import EdgeSet
 from .factors import Factors, Spectrum
 from .gram import Gram
 from .lasso import most_correlated, sqrt_lasso
-from .pairs import WATCHED, full_residuals, union_residuals
+from .pairs import full_residuals
 from .parallel import Workers, slices
 from .score import Residuals
 from .sharing import NodeFits, share_fits
+from .unions import union_residuals
 
 # %% ../nbs/method/06_double_selection.ipynb #80d16b82
 def select_neighbours(
@@ -42,11 +43,11 @@ def select_neighbours(
 
 # %% ../nbs/method/06_double_selection.ipynb #853b44b8
 def outlying_rows(columns: Floats) -> Ints:
-    """The few rows that are extreme in three or more columns, and so may dominate a fit."""
+    """Up to 16 rows that are extreme in three or more columns, and so may dominate a fit."""
     limit = np.sqrt(max(10, 1.5 * np.sqrt(columns.shape[1])))
     extremes = np.sum((columns > limit) | (columns < -limit), axis=0)
     rows = np.flatnonzero(extremes >= 3)
-    return rows[np.argsort(-np.sum(columns[:, rows] ** 2, axis=0))[:WATCHED]]
+    return rows[np.argsort(-np.sum(columns[:, rows] ** 2, axis=0))[:16]]
 
 # %% ../nbs/method/06_double_selection.ipynb #2132496e
 @dataclass(frozen=True, eq=False)
@@ -77,8 +78,7 @@ class DoubleSelection:
         watched = outlying_rows(columns) if columns is gram.columns else np.empty(0, np.int64)
         if len(factors.variances):
             columns = np.vstack([columns, factors.weights.T @ columns])
-        values = np.take(columns, np.resize(watched, WATCHED), axis=1)
-        return cls(gram, factors, fits, columns, watched, values)
+        return cls(gram, factors, fits, columns, watched, np.take(columns, watched, axis=1))
 
     def residuals(self, source: Ints, target: Ints) -> Residuals:
         """The residuals of a block of edges."""

@@ -11,7 +11,7 @@ import warnings
 import numpy as np
 
 from .compiled import Floats, Ints, kernel
-from .gram import NEGLIGIBLE, Gram, factorise, gather, substitute
+from .gram import NEGLIGIBLE, Gram, eliminate, inner_product, substitute
 
 # %% ../nbs/api/solver.ipynb #7575f770
 _TOLERANCE = 1e-10  # on the optimality conditions, for standardised variables
@@ -46,15 +46,19 @@ def _jump(
         if coef[a] != 0:
             active[size] = a
             size += 1
-    factor, to_fit, shrink = np.empty((size, size)), np.empty(size), np.empty(size)
+    system = np.empty((size, size + 2, 1))
+    to_fit, shrink = system[:, size, 0], system[:, size + 1, 0]
     for a in range(size):
-        gather(block, block, active[a], active, a + 1, factor[a])
+        for b in range(a, size):
+            system[a, b, 0] = block[active[a], active[b]]
         to_fit[a] = gradient[active[a]]
         shrink[a] = np.copysign(penalty[active[a]], coef[active[a]])
-    if not factorise(factor, 0, size):
-        return
-    substitute(factor, size, to_fit)
-    substitute(factor, size, shrink)
+    eliminate(system, size)
+    for a in range(size):
+        if system[a, a, 0] == 0:  # the minimum is not unique
+            return
+    for column in range(size, size + 2):
+        substitute(system, size, column)
     if square_root:  # the noise level that the minimum will have
         unexplained, room = noise * noise, 1.0
         for a in range(size):
@@ -155,9 +159,10 @@ def _improve(
         if gaps[place] <= _TOLERANCE:
             continue
         block, work = np.empty((size, size)), np.empty((4, size))
-        gather(matrix, columns, response[i], members, size, work[0])
         for a in range(size):
-            gather(matrix, columns, members[a], members, size, block[a])
+            for b in range(a + 1):
+                block[a, b] = block[b, a] = inner_product(matrix, columns, members[a], members[b])
+            work[0, a] = inner_product(matrix, columns, response[i], members[a])
             work[1, a], work[2, a] = coef[i, members[a]], gradient[members[a]]
             work[3, a] = penalty[i, members[a]]
         _descend(block, variance[response[i]], work[0], work[1], work[2], work[3], square_root)

@@ -59,29 +59,37 @@ class Stream:
     edges: EdgeSet
     multipliers: Multipliers
 
-    def blocks(self, rows: slice | Ints) -> Iterator[tuple[Floats, Floats]]:
-        """Yield the estimates, (fields, m), and the draws, (m, B), of one block of `rows` after another."""
-        (source, target), weights = self.edges.take(rows), self.multipliers.values
+    def _evaluate(self, source: Ints, target: Ints) -> tuple[Floats, Floats]:
+        """The estimates of a block, and one influence value for each multiplier."""
+        parts = slices(len(source), 2**18 // self.model.n_rows)  # residuals that stay in the cache
+        if len(parts) > 1:
+            values, influence = zip(
+                *(self._evaluate(source[part], target[part]) for part in parts), strict=True
+            )
+            return np.hstack(values), np.vstack(influence)
+        estimates, units = self.model.evaluate(source, target)
+        return estimates, self.multipliers.shorten(
+            units
+        ) if self.multipliers.values.size else units[:, :0]
+
+    def blocks(self, source: Ints, target: Ints) -> Iterator[tuple[Floats, Floats]]:
+        """Yield the estimates, (fields, m), and the draws, (m, B), of one block of edges after another."""
+        weights = self.multipliers.values
         size = max(1, min(BLOCK, 2**21 // max(weights.shape[1], 1)))
-        influence = np.empty((size, len(weights)), np.float32)
         draws = np.empty((size, weights.shape[1]), np.float32)
         for block in slices(len(source), size):
-            m, values = block.stop - block.start, []
-            for part in slices(m, 2**17 // self.model.n_rows):  # residuals that stay in the cache
-                estimates, units = self.model.evaluate(source[block][part], target[block][part])
-                values.append(estimates)
-                if weights.size:
-                    influence[part] = self.multipliers.shorten(units)
-            yield np.hstack(values), np.matmul(influence[:m], weights, out=draws[:m])
+            values, influence = self._evaluate(source[block], target[block])
+            yield values, np.matmul(influence, weights, out=draws[: len(influence)])
 
     def tasks(self, length: int, multiple: int = 1) -> list[slice]:
         """Cut `length` edges into tasks of a fraction of a second, whatever the number of workers."""
         work = self.model.n_rows * 600 + self.multipliers.values.size
-        size = 2**32 // work
-        size = size // BLOCK * BLOCK if size >= BLOCK else size
+        # Many edges afford longer tasks, which span more sources.
+        size = min(max(length // 128, 2**32 // work), 2**36 // work)
+        size = size // BLOCK * BLOCK or size
         return slices(length, max(1, size // multiple) * multiple)
 
-# %% ../nbs/api/stream.ipynb #70aa7403
+# %% ../nbs/api/stream.ipynb #e180d1ee
 @kernel
 def _raise_maxima(draws: Floats, strong: Flags, maxima: Floats) -> None:
     # Sizes of floats order as their bit patterns do, and integer maxima compile to vector code.
@@ -94,16 +102,21 @@ def _raise_maxima(draws: Floats, strong: Flags, maxima: Floats) -> None:
 def _scan(stream: Stream, rows: slice | Ints) -> tuple[Floats, Floats]:
     """The estimates of `rows`, and each draw's maximum over the weak and over the strong ones."""
     maxima, parts = np.zeros((2, stream.multipliers.values.shape[1]), np.float32), []
-    for values, draws in stream.blocks(rows):
+    source, target = stream.edges.take(rows)
+    # numpy sorts 16-bit integers in linear time.
+    order = np.argsort(target.astype(np.min_scalar_type(stream.edges.p)), kind="stable")
+    for values, draws in stream.blocks(source[order], target[order]):
         parts.append(values)
         _raise_maxima(draws, np.abs(stream.model.read(values).statistic()) > STRONG, maxima)
-    return np.hstack(parts), maxima
+    place = np.empty_like(order)
+    place[order] = np.arange(len(order))
+    return np.take(np.hstack(parts), place, axis=1), maxima
 
 
 def _scan_maxima(stream: Stream, rows: Ints) -> Floats:
     return _scan(stream, rows)[1].max(axis=0)
 
-# %% ../nbs/api/stream.ipynb #1287c1bf
+# %% ../nbs/api/stream.ipynb #17be4b94
 @dataclass(frozen=True, eq=False)
 class Scan:
     """One pass over all edges: their estimates, and each draw's maximum over the weak and the strong."""
@@ -118,9 +131,8 @@ class Scan:
         cls, model: Model, edges: EdgeSet, n_boot: int, workers: Workers, rng: np.random.Generator
     ) -> "Scan":
         """Estimate all `edges` and bootstrap them."""
-        stream = Stream(
-            model, edges, Multipliers.draw(model.n_units, n_boot, model.studentised, rng)
-        )
+        n_units = model.n_units if n_boot else 0
+        stream = Stream(model, edges, Multipliers.draw(n_units, n_boot, model.studentised, rng))
         tasks, maxima = stream.tasks(len(edges)), np.zeros((2, n_boot), np.float32)
         for rows, (part, largest) in zip(
             tasks, workers.map(_scan, stream, tasks, "Edges"), strict=True

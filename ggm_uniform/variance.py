@@ -16,10 +16,12 @@ from .score import Estimates, Residuals
 def shared_volatility(residuals: Floats) -> float:
     """An upper bound on how much more products of `residuals` vary than in Gaussian data."""
     count, n = residuals.shape
-    z = residuals / np.sqrt(np.mean(residuals**2, axis=1, keepdims=True))
-    squares = z**2
-    observed = np.mean(squares.sum(axis=0) ** 2) - np.sum(squares**2) / n
-    gaussian = (count**2 + 2 * np.sum((z @ z.T / n) ** 2) - 3 * count) * (n - 1) / (n + 1)
+    squares = residuals**2
+    squares /= squares.mean(axis=1, keepdims=True)
+    lengths = np.sqrt(np.vecdot(residuals, residuals))
+    correlations = residuals @ residuals.T / np.outer(lengths, lengths)
+    observed = np.mean(squares.sum(axis=0) ** 2) - np.vdot(squares, squares) / n
+    gaussian = (count**2 + 2 * np.sum(correlations**2) - 3 * count) * (n - 1) / (n + 1)
     std_err = np.std((squares.mean(axis=0) - 1) ** 2) / np.sqrt(n)
     return float(max(1, observed / gaussian + 2 * std_err))
 
@@ -89,7 +91,7 @@ def _small_sample(
     influence: Floats,
 ) -> None:
     n = source.shape[1]
-    none = np.zeros(n)
+    none = np.zeros(n - leverage.shape[1])  # stands in where there are no leverages
     for i in range(len(source)):
         e, v, pull = source[i], target[i], leverage[i] if len(leverage) else none
         ee = vv = ev = total_pull = 0.0
@@ -98,6 +100,7 @@ def _small_sample(
             ee += e[t] * e[t]
             vv += v[t] * v[t]
             ev += e[t] * v[t]
+        for t in range(leverage.shape[1]):
             total_pull += pull[t]
             dominant_rows += pull[t] > 0.5
         to_e, to_v = 1 / np.sqrt(ee), 1 / np.sqrt(vv)

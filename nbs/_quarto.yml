@@ -76,6 +76,7 @@ website:
           - api/factors.ipynb
           - api/sharing.ipynb
           - api/pairs.ipynb
+          - api/unions.ipynb
           - api/pilot.ipynb
           - api/learners.ipynb
           - api/model.ipynb
