@@ -522,6 +522,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                     'ggm_uniform.stream.Scan.scores': ('api/stream.html#scan.scores', 'ggm_uniform/stream.py'),
                                     'ggm_uniform.stream.Scan.strongest': ('api/stream.html#scan.strongest', 'ggm_uniform/stream.py'),
                                     'ggm_uniform.stream.Stream': ('api/stream.html#stream', 'ggm_uniform/stream.py'),
+                                    'ggm_uniform.stream.Stream._block': ('api/stream.html#stream._block', 'ggm_uniform/stream.py'),
                                     'ggm_uniform.stream.Stream._evaluate': ('api/stream.html#stream._evaluate', 'ggm_uniform/stream.py'),
                                     'ggm_uniform.stream.Stream.blocks': ('api/stream.html#stream.blocks', 'ggm_uniform/stream.py'),
                                     'ggm_uniform.stream.Stream.tasks': ('api/stream.html#stream.tasks', 'ggm_uniform/stream.py'),

@@ -44,11 +44,11 @@ def kernel(function: _Function) -> _Function:
 
 # %% ../nbs/api/compiled.ipynb #3b8a2c20
 @register_jitable
-def aligned(shape: tuple[int, ...]) -> Floats:
+def aligned(shape: tuple[int, ...], dtype: Any = np.float64) -> Floats:
     """Like `np.empty`, but starting on a cache line, so that vector instructions do not straddle two."""
     size = 1
     for length in shape:
         size *= length
-    room = np.empty(size + 8)
-    skip = -np.int64(room.ctypes.data) % 64 // 8
+    room = np.empty(size + 16, dtype)
+    skip = -np.int64(room.ctypes.data) % 64 // room.itemsize
     return room[skip : skip + size].reshape(shape)

@@ -92,14 +92,24 @@ def eliminate(system: Floats, size: int) -> None:
     for a in range(size):
         for w in range(lanes):
             negligible[w] = NEGLIGIBLE * system[a, a, w]
-        for t in range(a):
-            for b in range(a, width):
+        # An unsigned index needs no check for a negative value, so a single lane is fast too.
+        rest = range(np.uint64(a), np.uint64(width))
+        for t in range(0, a - 1, 2):  # two at a time, to write the row less often
+            for b in rest:
                 for w in range(lanes):
-                    system[a, b, w] -= system[t, a, w] * system[t, b, w]
+                    first, second = (
+                        system[t, a, w] * system[t, b, w],
+                        system[t + 1, a, w] * system[t + 1, b, w],
+                    )
+                    system[a, b, w] -= first + second
+        if a % 2:
+            for b in rest:
+                for w in range(lanes):
+                    system[a, b, w] -= system[a - 1, a, w] * system[a - 1, b, w]
         for w in range(lanes):
             pivot = system[a, a, w]
             system[a, a, w] = 1 / np.sqrt(pivot) if pivot > negligible[w] else 0.0
-        for b in range(a + 1, width):
+        for b in range(np.uint64(a + 1), np.uint64(width)):
             for w in range(lanes):
                 system[a, b, w] *= system[a, a, w]
 

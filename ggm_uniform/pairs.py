@@ -51,22 +51,25 @@ def _term(fits: PairFits, i: int, a: int) -> tuple[int, float, float]:
 
 @kernel
 def _add_up(columns: Floats, fits: PairFits, out: Floats) -> None:
-    for i in range(len(fits.size)):
-        for a in range(0, fits.size[i], 6):  # six at a time, to write the result less often
-            terms = (
-                _term(fits, i, a),
-                _term(fits, i, a + 1),
-                _term(fits, i, a + 2),
-                _term(fits, i, a + 3),
-                _term(fits, i, a + 4),
-                _term(fits, i, a + 5),
-            )
-            for t in range(columns.shape[1]):
-                r, v = (out[0, i, t], out[1, i, t]) if a else (0.0, 0.0)
-                for column, in_source, in_target in terms:
-                    r += in_source * columns[column, t]
-                    v += in_target * columns[column, t]
-                out[0, i, t], out[1, i, t] = r, v
+    n = columns.shape[1]
+    for begin in range(0, n, 512):  # a stretch of many columns stays in the cache
+        rows = range(np.uint64(begin), np.uint64(min(begin + 512, n)))
+        for i in range(len(fits.size)):
+            for a in range(0, fits.size[i], 6):  # six at a time, to write the result less often
+                terms = (
+                    _term(fits, i, a),
+                    _term(fits, i, a + 1),
+                    _term(fits, i, a + 2),
+                    _term(fits, i, a + 3),
+                    _term(fits, i, a + 4),
+                    _term(fits, i, a + 5),
+                )
+                for t in rows:
+                    r, v = (out[0, i, t], out[1, i, t]) if a else (0.0, 0.0)
+                    for column, in_source, in_target in terms:
+                        r += in_source * columns[column, t]
+                        v += in_target * columns[column, t]
+                    out[0, i, t], out[1, i, t] = r, v
 
 # %% ../nbs/api/pairs.ipynb #87ee1c98
 def pair_residuals(columns: Floats, fits: PairFits) -> Residuals:

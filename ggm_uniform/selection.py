@@ -36,7 +36,7 @@ def select_neighbours(
     If `gram` is a trimmed version of `original`, the closest variable there is never penalised.
     """
     level = np.sqrt(2 * np.log(len(gram.columns)) / effective_rows)
-    penalised = allowed if gram is original else ~most_correlated(original, response, allowed, 1)
+    penalised = True if gram is original else ~most_correlated(original, response, allowed, 1)
     first = sqrt_lasso(gram, response, allowed, level * penalised, start)
     second = sqrt_lasso(gram, response, allowed, level * (first == 0), first)
     return second, second != 0

@@ -65,7 +65,7 @@ def _fit_nodes(
     coef, used = regression(gram, nodes, candidates(gram, nodes), None)
     parts = [_entries(nodes, np.full(len(nodes), -1), coef)]
     if needed is not None:
-        fit, other = np.nonzero(used)
+        fit, other = np.divmod(np.flatnonzero(used), used.shape[1])
         wanted = needed(nodes[fit], other)
         fit, other = fit[wanted], other[wanted]
         for batch in slices(len(fit), batch_size(gram)):

@@ -49,7 +49,7 @@ def _jump(
     system = np.empty((size, size + 2, 1))
     to_fit, shrink = system[:, size, 0], system[:, size + 1, 0]
     for a in range(size):
-        for b in range(a, size):
+        for b in range(np.uint64(a), np.uint64(size)):
             system[a, b, 0] = block[active[a], active[b]]
         to_fit[a] = gradient[active[a]]
         shrink[a] = np.copysign(penalty[active[a]], coef[active[a]])
@@ -160,8 +160,8 @@ def _improve(
             continue
         block, work = np.empty((size, size)), np.empty((4, size))
         for a in range(size):
-            for b in range(a + 1):
-                block[a, b] = block[b, a] = inner_product(matrix, columns, members[a], members[b])
+            for b in range(size):
+                block[a, b] = inner_product(matrix, columns, members[a], members[b])
             work[0, a] = inner_product(matrix, columns, response[i], members[a])
             work[1, a], work[2, a] = coef[i, members[a]], gradient[members[a]]
             work[3, a] = penalty[i, members[a]]
