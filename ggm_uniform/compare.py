@@ -54,10 +54,8 @@ class Differences(NamedTuple):
     def _extreme(self, reach: Floats) -> Floats:
         """The most that the difference attains on the ellipse `reach` standard errors around (z_a, z_b)."""
         sign, best = np.sign(reach), np.full(len(self.df), -np.inf)
-        slope_a, slope_b = (
-            self.se_a,
-            self.se_b,
-        )  # starts at the point that decides whether zero is inside
+        # The search starts at the point that decides whether zero is inside.
+        slope_a, slope_b = self.se_a, self.se_b
         for _ in range(4):
             step = reach / np.hypot(slope_a, slope_b)
             a, b = (

@@ -26,10 +26,7 @@ def kernel(function: _Function) -> _Function:
     """Compile a function of loops over arrays; it runs without the interpreter lock."""
     options: dict[str, Any] = {
         "nogil": True,
-        "fastmath": {
-            "reassoc",
-            "contract",
-        },  # sums may use vector instructions; inf and NaN stay valid
+        "fastmath": {"reassoc", "contract"},  # sums may be reordered; inf and NaN stay valid
         "error_model": "numpy",
         "forceinline": True,
         # Counting references to array slices stalls inner loops, and only an allocation needs it.

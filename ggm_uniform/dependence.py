@@ -222,8 +222,6 @@ def describe_rows(spectrum: Spectrum, dependence: str, clusters: Ints | None) ->
             return independent
     # The residuals are what matters, but selecting their controls needs a first guess from the columns.
     guess = measure(gram.columns[panel])
-    if (
-        independent.n_units < 20 * guess.redundancy
-    ):  # as with trends: any fit would hide the dependence
-        return guess
+    if independent.n_units < 20 * guess.redundancy:
+        return guess  # as with trends: any fit would hide the dependence
     return measure(node_residuals(spectrum, panel, guess.redundancy))

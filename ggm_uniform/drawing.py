@@ -91,9 +91,8 @@ def _place_labels(
         )
         label.set_in_layout(False)
         half = np.divide(label.get_window_extent().size, 2) + scale
-        for side in np.sign(
-            _SIDES[np.argsort(crowding, kind="stable")]
-        ):  # away from its edges first
+        # The sides away from its edges come first.
+        for side in np.sign(_SIDES[np.argsort(crowding, kind="stable")]):
             shift = (half + (radius + 0.5) * scale) * side
             box = np.r_[points[node] + shift - half, points[node] + shift + half]
             inside = ax.bbox.contains(*box[:2]) and ax.bbox.contains(*box[2:])
@@ -159,9 +158,8 @@ def plot_graph(
     groups, links = groups.iloc[nodes], pd.Index(nodes).get_indexer(links.ravel()).reshape(-1, 2)
     side = float(np.clip(4 + np.sqrt(len(nodes)) / 3, 5, 11))
     ax, positions = axes_for(ax, side, side + 0.6), layout(links, groups.cat.codes.to_numpy())
-    spacing = (
-        min(ax.bbox.width, ax.bbox.height) * 72 / ax.figure.dpi / np.sqrt(len(nodes))
-    )  # in points
+    points_across = min(ax.bbox.width, ax.bbox.height) * 72 / ax.figure.dpi
+    spacing = points_across / np.sqrt(len(nodes))
     radius, size = np.clip(spacing / 12, 2, 7), np.clip(spacing / 6, 6, 10)
     keys = _draw_links(ax, positions[links], strength, np.clip(spacing / 14, 1.8, 5)) + _draw_nodes(
         ax, positions, groups, radius

@@ -97,11 +97,8 @@ def eliminate(system: Floats, size: int) -> None:
         for t in range(0, a - 1, 2):  # two at a time, to write the row less often
             for b in rest:
                 for w in range(lanes):
-                    first, second = (
-                        system[t, a, w] * system[t, b, w],
-                        system[t + 1, a, w] * system[t + 1, b, w],
-                    )
-                    system[a, b, w] -= first + second
+                    first = system[t, a, w] * system[t, b, w]
+                    system[a, b, w] -= first + system[t + 1, a, w] * system[t + 1, b, w]
         if a % 2:
             for b in rest:
                 for w in range(lanes):

@@ -69,7 +69,7 @@ def _jump(
     share, first_zero = 1.0, -1
     for a in range(size):
         to_fit[a] -= noise * shrink[a]
-        if 0 < -coef[active[a]] / to_fit[a] < share:
+        if coef[active[a]] * (coef[active[a]] + share * to_fit[a]) < 0:
             share, first_zero = -coef[active[a]] / to_fit[a], a
     for a in range(size):
         value = 0.0 if a == first_zero else coef[active[a]] + share * to_fit[a]

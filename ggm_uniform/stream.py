@@ -70,14 +70,13 @@ class Stream:
         """The estimates of a block, and one influence value for each multiplier."""
         parts = slices(len(source), CACHED // self.model.n_rows)
         if len(parts) > 1:
-            values, influence = zip(
-                *(self._evaluate(source[part], target[part]) for part in parts), strict=True
-            )
+            evaluated = [self._evaluate(source[part], target[part]) for part in parts]
+            values, influence = zip(*evaluated, strict=True)
             return np.hstack(values), np.vstack(influence)
         estimates, units = self.model.evaluate(source, target)
-        return estimates, self.multipliers.shorten(
-            units
-        ) if self.multipliers.values.size else units[:, :0]
+        if not self.multipliers.values.size:
+            return estimates, units[:, :0]
+        return estimates, self.multipliers.shorten(units)
 
     def blocks(self, source: Ints, target: Ints) -> Iterator[tuple[Floats, Floats]]:
         """Yield the estimates, (fields, m), and the draws, (m, B), of one block of edges after another."""

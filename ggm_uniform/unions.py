@@ -6,6 +6,8 @@
 __all__ = ['union_residuals']
 
 # %% ../nbs/api/unions.ipynb #8109bb93
+from typing import NamedTuple
+
 import numpy as np
 
 from .compiled import Floats, Ints, aligned, kernel
@@ -16,16 +18,26 @@ from .score import Residuals
 from .sharing import NodeFits
 
 # %% ../nbs/api/unions.ipynb #78c28f42
+class _Unions(NamedTuple):
+    """Edge i joins `source[i]` and `target[i]`, and controls for `controls[i, :size[i]]`."""
+
+    source: Ints
+    target: Ints
+    size: Ints
+    controls: Ints
+
+
 @kernel
-def _unite(fits: NodeFits, source: Ints, target: Ints, size: Ints, unions: Ints) -> None:
+def _unite(fits: NodeFits, unions: _Unions) -> None:
     """List, once each, the controls that either end of an edge selects without the other."""
+    source, target, size, controls = unions
     last_user = np.zeros(len(fits.first), np.int32)
     for i in range(len(source)):
         count = 0
         for node, other in ((source[i], target[i]), (target[i], source[i])):
             for entry in range(*entries_without(fits, node, other)):
-                control = unions[i, count] = fits.support[entry]
-                count += last_user[control] != i + 1
+                control = controls[i, count] = fits.support[entry]
+                count += last_user[control] != i + 1  # a repeated control is overwritten
                 last_user[control] = i + 1
         size[i] = count
 
@@ -84,9 +96,8 @@ def _record(
     for w, i in enumerate(edges):
         for end in (j, j + 1):
             in_source, in_target = (1.0, 0.0) if end == j else (0.0, 1.0)
-            for a in range(
-                n_factors
-            ):  # the whole factor is subtracted, so give this end's term back
+            # The whole factor will be subtracted, so this end's term in it is given back.
+            for a in range(n_factors):
                 in_source += system[a, j, w] * weights[members[end, w], a]
                 in_target += system[a, j + 1, w] * weights[members[end, w], a]
             add_term(out, i, members[end, w], in_source, in_target)
@@ -113,16 +124,14 @@ def _refit(
     factors: Factors,
     watched: Ints,
     values: Floats,
-    source: Ints,
-    target: Ints,
-    size: Ints,
-    unions: Ints,
+    unions: _Unions,
     order: Ints,
     lanes: int,
     out: PairFits,
     leverage: Floats,
 ) -> None:
-    n_factors = len(factors.variances)
+    """Solve the edges in `order`, from the shortest union to the longest, `lanes` at a time."""
+    (source, target, size, controls), n_factors = unions, len(factors.variances)
     for start in range(0, len(order), lanes):
         edges = order[start : start + lanes]
         unknowns = n_factors + size[edges[-1]]
@@ -130,7 +139,7 @@ def _refit(
         system = aligned((unknowns + 2, unknowns + 2 + len(watched), len(edges)))
         for w, i in enumerate(edges):
             for a in range(size[edges[-1]]):
-                members[n_factors + a, w] = unions[i, a] if a < size[i] else source[i]
+                members[n_factors + a, w] = controls[i, a] if a < size[i] else source[i]
             members[unknowns, w], members[unknowns + 1, w] = source[i], target[i]
         _fill(gram, factors, values, members, system)
         _leave_ends_out(factors.weights, members, system)
@@ -159,14 +168,12 @@ def union_residuals(
     The residuals are those of `columns`, (p + K, n), which holds the K factors after the variables.
     Leverages are computed for the `watched` rows, whose `values` are `columns[:, watched]`.
     """
-    m, n_factors = len(source), len(factors.variances)
-    size, unions = np.empty(m, np.int64), np.empty((m, 2 * fits.widest), np.int64)
-    _unite(fits, source, target, size, unions)
-    order = np.argsort(size)
-    out = PairFits.empty(m, most := int(size[order[-1]]) + n_factors)
+    m, longest = len(source), 2 * fits.widest
+    unions = _Unions(source, target, np.empty(m, np.int64), np.empty((m, longest), np.int64))
+    _unite(fits, unions)
+    order, most = np.argsort(unions.size), int(unions.size.max()) + len(factors.variances)
+    out = PairFits.empty(m, most)
     leverage = np.zeros((m, columns.shape[1]) if len(watched) else (0, 0))
     lanes = max(1, min(64, 2**20 // (most + 2) ** 2))  # fewer where the systems are huge
-    _refit(
-        gram, factors, watched, values, source, target, size, unions, order, lanes, out, leverage
-    )
+    _refit(gram, factors, watched, values, unions, order, lanes, out, leverage)
     return pair_residuals(columns, out)._replace(leverage=leverage)

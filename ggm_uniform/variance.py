@@ -73,9 +73,8 @@ def _influence(
     for t in range(n):
         psi[t] *= to_unit
     skewness = max(abs(third_e), abs(third_v)) * n / np.sqrt(6)
-    tails = max(
-        max(fourth_e, fourth_v) * n / 3, 3 / (min(fourth_e, fourth_v) * n)
-    )  # too long or too short
+    # Tails may be too long or too short.
+    tails = max(max(fourth_e, fourth_v) * n / 3, 3 / (min(fourth_e, fourth_v) * n))
     jointly = spread * n / ((1 - rho * rho) ** 2 * volatility)
     return max(skewness, (tails - 1) * np.sqrt(3 * n / 8), (jointly - 1) * np.sqrt(n / 4))
 
@@ -110,9 +109,8 @@ def _small_sample(
             variance, freedom = volatility / df[i], df[i]
         else:
             variance, freedom = _sandwich(e, v, pull, to_e, to_v, rho)
-            variance *= (n - 1) / min(
-                df[i] + 1 + total_pull, n - 1
-            )  # for controls that `pull` leaves out
+            # This allows for the controls that `pull` leaves out.
+            variance *= (n - 1) / min(df[i] + 1 + total_pull, n - 1)
             variance, freedom = max(variance, 1 / df[i]), min(freedom, df[i])
         left = 1 - rho * rho
         noise_ratio = np.sqrt(ee * left / vv) if min(ee, vv) * left > NEGLIGIBLE * n else np.nan

@@ -11,27 +11,43 @@ import resource
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Iterator
 
 import pandas as pd
 import peers
 from storage import RESULTS
 from threadpoolctl import threadpool_info
-from workloads import CASES, R_CASES, make_table, start_up_times
+from workloads import CASES, FLOOR_ROUNDS, R_CASES, fit, make_table, product_seconds, start_up_times
+
+
+def seconds_of(call: Callable[[], object]) -> float:
+    """The time of one call."""
+    started = time.perf_counter()
+    call()
+    return time.perf_counter() - started
 
 
 def measure(name: str) -> dict[str, float]:
-    """The best of up to seven calls, or a single call if it is slow."""
-    call, times = CASES[name](make_table(name.split(": ")[0])), list[float]()
-    while len(times) < 7 and sum(times) < 3 + 5 * (len(times) < 2):
-        started = time.perf_counter()
-        reported = call()
-        times.append(reported if isinstance(reported, float) else time.perf_counter() - started)
-        del reported
-    per_gib = 2**30 if sys.platform == "darwin" else 2**20
+    """The peak memory through a first call, and the best time of up to seven, or of one that is slow."""
+    call = CASES[name](make_table(name.split(": ")[0]))
+    times = [seconds_of(call)]
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    while len(times) < 7 and sum(times) < 3 + 12 * (len(times) < 2):
+        times.append(seconds_of(call))
     return {
         "seconds": min(times),
-        "peak_gib": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / per_gib,
+        "peak_gib": peak / (2**30 if sys.platform == "darwin" else 2**20),
     }
+
+
+def against_the_product(table: str) -> Iterator[dict[str, object]]:
+    """Time the product and the fit in turn, so that a busy spell of the machine slows both."""
+    x = make_table(table)
+    fit()(x[:, :50])()  # loads the compiled code
+    for _ in range(FLOOR_ROUNDS[table]):
+        product = product_seconds(*x.shape)
+        time.sleep(0.3)  # the library's threads spin for a moment after a product
+        yield {"table": table, "product": product, "fit": seconds_of(fit()(x))}
 
 
 def machine() -> dict[str, object]:
@@ -76,6 +92,8 @@ def main(wanted: list[str]) -> None:
             rows.append({"case": name, "seconds": min(times)})
         print(*rows[-1:], flush=True)
     if not wanted:
+        floor = pd.DataFrame([row for table in FLOOR_ROUNDS for row in against_the_product(table)])
+        floor.to_csv(RESULTS / "benchmark_floor.csv", index=False, float_format="%.4g")
         pd.DataFrame(rows).to_csv(RESULTS / "benchmark.csv", index=False, float_format="%.4g")
         (RESULTS / "benchmark_machine.json").write_text(json.dumps(machine(), indent=2) + "\n")
 

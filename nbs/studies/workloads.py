@@ -17,12 +17,14 @@ Case = Callable[[Any], Callable[[], Any]]
 
 
 def make_table(name: str) -> Any:
-    """A real table by name, or for "n x p" a random graph; beyond 2,000 columns, a chain."""
+    """A real table by name, or for "n x p" a random graph; for the largest, a chain."""
     if " x " not in name:
         from tables import real_tables  # its imports would count towards every case's memory
 
         return real_tables()[name]
-    n, p = map(int, name.replace(",", "").split(" x "))
+    n, p = map(int, name.removesuffix(", correlated").replace(",", "").split(" x "))
+    if name.endswith("correlated"):
+        return gu.simulate.make_graph("chain", p, rho=0.95).sample(n, 12)
     if p <= 2000 and n <= 10_000:
         return gu.simulate.make_graph("random", p, 11).sample(n, 12)
     table = np.random.default_rng(12).standard_normal((n, p))
@@ -51,32 +53,38 @@ def after_fit(use: Callable[[gu.EdgeResult], Any]) -> Case:
     return prepare
 
 
+def serial_rows(x: Any) -> Callable[[], Any]:
+    """A fit after each row is given half of the one before it."""
+    series = x.copy()
+    for t in range(1, len(series)):
+        series[t] += 0.5 * series[t - 1]
+    return fit(dependence="serial")(series)
+
+
+def one_node_with_learner(x: Any) -> Callable[[], Any]:
+    """One node's edges with the scikit-learn lasso that DoubleML is given."""
+    from sklearn.linear_model import Lasso
+
+    return fit(edges=gu.edges_of(0, range(x.shape[1])), nuisance=Lasso(0.2))(x)
+
+
 def plot(name: str) -> Case:
     """A plot, up to the finished picture."""
     return after_fit(lambda result: getattr(result, name)().figure.savefig(io.BytesIO()))
 
 
-def product(block: int | None) -> Case:
-    """The bootstrap's float32 product alone: in one call, or in blocks that reuse their memory.
+def product_seconds(n: int, p: int) -> float:
+    """The bootstrap's float32 product alone, in blocks that reuse their memory.
 
-    With blocks, at most two million edges are timed and the figure is scaled up.
+    At most two million edges are timed, and the figure is scaled to all of them.
     """
-
-    def prepare(x: Any) -> Callable[[], float]:
-        (n, p), rng = x.shape, np.random.default_rng(0)
-        d = p * (p - 1) // 2
-        left, right = rng.random((block or d, n), np.float32), rng.random((n, 1000), np.float32)
-        out, repeats = (left @ right, min(d, 2_000_000) // block) if block else (None, 1)
-
-        def call() -> float:
-            started = time.perf_counter()
-            for _ in range(repeats):
-                np.matmul(left, right, out=out)
-            return (time.perf_counter() - started) * d / (repeats * len(left))
-
-        return call
-
-    return prepare
+    d, rng = p * (p - 1) // 2, np.random.default_rng(0)
+    left, right = rng.random((4096, n), np.float32), rng.random((n, 1000), np.float32)
+    out, repeats = left @ right, min(d, 2_000_000) // len(left)
+    started = time.perf_counter()
+    for _ in range(repeats):
+        np.matmul(left, right, out=out)
+    return (time.perf_counter() - started) * d / (repeats * len(left))
 
 
 def double_ml(x: Any) -> Callable[[], Any]:
@@ -122,13 +130,15 @@ FEATURES: dict[str, Case] = {
     "post-lasso": fit(nuisance="post-lasso"),
     "sqrt-lasso": fit(nuisance="sqrt-lasso"),
     "five folds": fit(n_folds=5),
-    "serial rows": fit(dependence="serial"),
+    "serial rows": serial_rows,
     "ranks": fit(transform="rank"),
     "clusters": lambda x: fit(groups=np.arange(len(x)) // 5)(x),
     "covariates": lambda x: fit(covariates=np.random.default_rng(0).random((len(x), 5)))(x),
     "compare_groups": lambda x: (
         lambda: gu.compare_groups(x[::2], x[1::2], progress=False).select("bands")
     ),
+    "EdgeInference": lambda x: lambda: gu.EdgeInference(progress=False).fit(x),
+    "summary": after_fit(lambda result: result.summary()),
     "to_frame": after_fit(lambda result: result.to_frame()),
     "step-down": after_fit(lambda result: result.select()),
     "fdr": after_fit(lambda result: result.select("fdr")),
@@ -154,31 +164,34 @@ SPECIAL: dict[str, dict[str, Case]] = {
     "200 x 50": {"post-lasso, 500 draws": fit(nuisance="post-lasso", n_boot=500)},
     "200 x 100": {
         "one node, five folds": fit(edges=gu.edges_of(0, range(100)), n_folds=5),
+        "one node, Lasso learner": one_node_with_learner,
         "DoubleML": double_ml,
         "GraphicalLassoCV": graphical_lasso,
     },
-    "200 x 1,000": {"product": product(4096), "product in one call": product(None)},
-    "500 x 2,000": {"fit": fit(), "no bootstrap": fit(n_boot=0), "product": product(4096)},
+    "500 x 2,000": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
+    "300 x 600, correlated": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
     "Sachs, logs": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
     "questionnaire": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
     "stock returns": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
-    "riboflavin": {"fit": fit()},
+    "riboflavin": {"fit": fit(), "to_frame": FEATURES["to_frame"]},
     "200 x 50,000": {
         "1,000 edges": fit(edges=np.random.default_rng(0).permutation(50_000)[:2000].reshape(-1, 2))
     },
     "100,000 x 50": {"fit": fit()},
     "1,000,000 x 50": {"fit": fit()},
-    "500 x 10,000": {"fit": fit(), "product": product(4096)},
+    "500 x 10,000": {"fit": fit()},
 }
 CASES = {
     f"{table}: {name}": case
     for table, cases in [("200 x 100", FEATURES), ("200 x 1,000", FEATURES), *SPECIAL.items()]
     for name, case in cases.items()
 }
+FLOOR_ROUNDS = {"200 x 1,000": 15, "500 x 2,000": 7, "500 x 10,000": 1}
 FOR_SILGGM = [
     "200 x 100",
     "200 x 1,000",
     "500 x 2,000",
+    "300 x 600, correlated",
     "Sachs, logs",
     "questionnaire",
     "stock returns",
