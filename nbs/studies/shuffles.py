@@ -7,7 +7,7 @@ from tables import real_tables
 import ggm_uniform as gu
 from ggm_uniform.simulate import grid
 
-SLOW = {"stock returns": 200, "riboflavin": 40}
+SLOW = {"stock returns": 200, "riboflavin": 200}
 
 
 def shuffle_trial(rng: np.random.Generator, table: str) -> dict[str, float]:
