@@ -481,6 +481,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                   'ggm_uniform/sharing.py'),
                                      'ggm_uniform.sharing._entries': ('api/sharing.html#_entries', 'ggm_uniform/sharing.py'),
                                      'ggm_uniform.sharing._fit_nodes': ('api/sharing.html#_fit_nodes', 'ggm_uniform/sharing.py'),
+                                     'ggm_uniform.sharing._marked': ('api/sharing.html#_marked', 'ggm_uniform/sharing.py'),
                                      'ggm_uniform.sharing.batch_size': ('api/sharing.html#batch_size', 'ggm_uniform/sharing.py'),
                                      'ggm_uniform.sharing.share_fits': ('api/sharing.html#share_fits', 'ggm_uniform/sharing.py')},
             'ggm_uniform.simulate': { 'ggm_uniform.simulate._keys': ('method/simulation.html#_keys', 'ggm_uniform/simulate.py'),

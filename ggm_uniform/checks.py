@@ -97,6 +97,7 @@ def require_rows(n: int, n_adjusted: int = 0) -> None:
 
 def require_finite(columns: Floats, names: pd.Index) -> None:
     """Refuse infinite values."""
+    # Looking at the extremes spares a mask as large as the table.
     _refuse(
         names,
         np.isinf([np.fmin.reduce(columns, axis=1), np.fmax.reduce(columns, axis=1)]).any(axis=0),
@@ -144,7 +145,7 @@ def require_observations(columns: Floats, names: pd.Index) -> None:
         "{} is a row counter, not a variable: drop it, or read the file with index_col=0.",
     )
     last, total = columns[:, -1], columns[:, :-1].sum(axis=1)
-    gappy = np.isnan(total)
+    gappy = np.isnan(total)  # nansum copies its input, so it gets only these
     total[gappy] = np.nansum(columns[gappy, :-1], axis=1)
     if np.allclose(last, total, rtol=1e-3, atol=0) and np.any(
         np.abs(last) > 1e-9 * np.abs(np.nan_to_num(columns[:, :5])).max(axis=1)

@@ -105,6 +105,7 @@ def _complete_rows(
 ) -> Flags:
     """Mark the rows without missing values, or refuse if there are others and they may not be dropped."""
     gaps = [side.isna().to_numpy().T for side in sides if side.shape[1]]
+    # A maximum is NaN if any value is, which spares a mask as large as the table.
     complete = ~np.any([np.isnan(columns.max(axis=0)), *(gap.any(axis=0) for gap in gaps)], axis=0)
     if complete.all() or (missing == "drop" and complete.sum() >= MIN_ROWS):
         return complete

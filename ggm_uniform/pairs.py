@@ -114,7 +114,7 @@ def side_by_side(
     _copy_fits(of_sources, of_targets, source, target, out)
     return out
 
-# %% ../nbs/api/pairs.ipynb #d1aa390c
+# %% ../nbs/api/pairs.ipynb #1bfe2460
 @kernel
 def _from_innovations(
     precision: Floats,

@@ -41,8 +41,13 @@ class NodeFits(NamedTuple):
         return self.support[self.start[fit] : self.start[min(fit + 1, self.first[node + 1])]]
 
 # %% ../nbs/api/sharing.ipynb #3930e076
+def _marked(flags: Flags) -> tuple[Ints, Ints]:
+    """The rows and columns of the marks; faster than `np.nonzero` in two dimensions."""
+    return np.divmod(np.flatnonzero(flags), flags.shape[1])
+
+
 def _entries(response: Ints, left_out: Ints, coef: Floats) -> tuple[Ints, Ints, Ints, Ints, Floats]:
-    fit, predictor = np.divmod(np.flatnonzero(coef != 0), coef.shape[1])
+    fit, predictor = _marked(coef != 0)
     return (
         response,
         left_out,
@@ -65,7 +70,7 @@ def _fit_nodes(
     coef, used = regression(gram, nodes, candidates(gram, nodes), None)
     parts = [_entries(nodes, np.full(len(nodes), -1), coef)]
     if needed is not None:
-        fit, other = np.divmod(np.flatnonzero(used), used.shape[1])
+        fit, other = _marked(used)
         wanted = needed(nodes[fit], other)
         fit, other = fit[wanted], other[wanted]
         for batch in slices(len(fit), batch_size(gram)):
