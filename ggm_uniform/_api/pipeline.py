@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['fit_sample', 'Analysis']
 
-# %% ../../nbs/engine/api/pipeline.ipynb #dd0e5f69
+# %% ../../nbs/engine/api/pipeline.ipynb #c2be9324
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -28,12 +29,13 @@ from .._score.sample import FittedSample
 from .._score.shapes import shape_advice
 from .._score.wild import tamed
 from .._simultaneous.calibration import choose_calibration
-from .._simultaneous.families import EdgeFamily, Family
+from .._simultaneous.contrasts import Comparisons
+from .._simultaneous.families import EdgeFamily
 from .._simultaneous.scan import Scan
 from .._utils.arrays import Ints
 from .._utils.workers import Workers, one_blas_thread
 
-# %% ../../nbs/engine/api/pipeline.ipynb #00f135c2
+# %% ../../nbs/engine/api/pipeline.ipynb #52efe3ea
 _FEWEST_IN_FOLD = 5  # rows, for a fold that is solved by itself
 
 
@@ -91,11 +93,12 @@ def fit_sample(
         else [],
         by_fold=options.folds > 1 and options.pooling == "dml1",
         sd=table.sd,
+        used=table.used,
         error_factor=error_factor,
         facts={label: line for label, line in facts.items() if line},
     )
 
-# %% ../../nbs/engine/api/pipeline.ipynb #65561267
+# %% ../../nbs/engine/api/pipeline.ipynb #75866007
 @dataclass(frozen=True, eq=False)
 class Analysis:
     """What all samples of one call share."""
@@ -110,7 +113,7 @@ class Analysis:
     def of(cls, options: Options, nodes: Nodes, edges: Any, n_samples: int) -> "Analysis":
         """Check the user's `edges`, and fix the seed."""
         options = replace(options, random_state=(seed := as_seed(options.random_state)))
-        seeds = np.random.SeedSequence(seed).spawn(n_samples + 2)
+        seeds = np.random.SeedSequence(seed).spawn(n_samples + 1)
         return cls(
             options, nodes, nodes.edges(edges), Workers(options.n_jobs, options.progress), seeds
         )
@@ -123,28 +126,30 @@ class Analysis:
                 fit_sample(roles, self.edges, self.options, self.workers, rng), self.edges
             )
 
-    def conclude(self, family: Family, quantity: Quantity, facts: dict[str, str]) -> EdgeResult:
-        """Scan `family`, which has one member for each tested edge."""
-        *_, for_draws, for_blocks = self.seeds
-        calibration = choose_calibration(
-            self.options.n_boot, family, np.random.default_rng(for_draws)
-        )
-        scan = Scan.run(family, calibration, self.workers)
-        alpha = float(self.options.alpha)
-        options = self.options.as_record()
-        classical = [
+    def conclude(
+        self,
+        family: EdgeFamily | Comparisons,
+        quantity: Quantity,
+        facts: dict[str, str],
+        sample_names: tuple[Hashable, ...] = (),
+    ) -> EdgeResult:
+        """Scan `family`."""
+        rng = np.random.default_rng(self.seeds[-1])
+        scan = Scan.run(family, choose_calibration(self.options.n_boot, family, rng), self.workers)
+        classical = sorted(
             1 / len(sample.splits[0].folds) if sample.method.is_studentised else np.inf
-            for sample in family.samples
-        ]
+            for sample in family.pool.samples
+        )
         findings = Findings(
             quantity,
             self.nodes,
-            self.edges,
+            family.edges,
             scan.scores,
             scan.null,
-            alpha,
+            float(self.options.alpha),
             facts,
-            options,
-            sum(classical) ** 0.5,
+            self.options.as_record(),
+            sum(classical[:2]) ** 0.5,
+            sample_names,
         )
-        return EdgeResult(findings, LiveFit(scan, for_blocks))
+        return EdgeResult(findings, LiveFit(scan))

@@ -122,7 +122,7 @@ def _require_something_left(columns: Floats, names: pd.Index) -> None:
     if np.any(explained := np.vecdot(columns, columns) < NEGLIGIBLE * columns.shape[1]):
         raise determined_by_covariates(names[explained])
 
-# %% ../../nbs/engine/input/table.ipynb #809a6e81
+# %% ../../nbs/engine/input/table.ipynb #057fc161
 @dataclass(frozen=True, eq=False)
 class Table:
     """The user's data, checked, adjusted for covariates and standardised.
@@ -137,6 +137,8 @@ class Table:
         What took the covariates out.
     n_adjusted : int
         The degrees of freedom that the covariates used.
+    used : array of bool
+        A mark on the rows of the user's table that were kept.
     clusters : array (n,) or None
         Each row's cluster, numbered from 0.
     nested : bool
@@ -151,6 +153,7 @@ class Table:
     sd: Floats
     adjustment: Adjustment | None
     n_adjusted: int
+    used: Flags
     clusters: Ints | None
     nested: bool
     as_given: Callable[[], Floats]
@@ -189,7 +192,7 @@ def _which_network(covariates: Covariates, groups: pd.DataFrame, clusters: Ints 
         return f"within {listing(map(repr, categories))}, without the differences between them; {advice}"
     return ""
 
-# %% ../../nbs/engine/input/table.ipynb #c0b0d733
+# %% ../../nbs/engine/input/table.ipynb #cb7dd1dc
 def prepare_table(roles: Roles, options: Options, edges: EdgeSet) -> Table:
     """Check the values, and bring them into the form that the method works on."""
     names = roles.nodes.names
@@ -233,4 +236,4 @@ def prepare_table(roles: Roles, options: Options, edges: EdgeSet) -> Table:
     def as_given() -> Floats:
         return np.vstack([as_columns(roles.frame[used]), covariates.numbers, *codes])
 
-    return Table(gram, written.sd, adjustment, n_adjusted, clusters, nested, as_given, facts)
+    return Table(gram, written.sd, adjustment, n_adjusted, used, clusters, nested, as_given, facts)

@@ -5,27 +5,30 @@
 # %% auto #0
 __all__ = ['EDGES', 'DIFFERENCES', 'Evidence', 'Quantity', 'Findings', 'LiveFit', 'SavedFit']
 
-# %% ../../nbs/engine/results/findings.ipynb #4bff772b
-from collections.abc import Callable, Mapping
+# %% ../../nbs/engine/results/findings.ipynb #5b660567
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from .._input.edges import Edge, EdgeSet, Nodes
 from .._score.estimates import Estimates
-from .._simultaneous.contrasts import Differences
+from .._score.sample import FittedSample
+from .._simultaneous.contrasts import Differences, sample_signs
 from .._simultaneous.discoveries import StepDown, step_down
-from .._simultaneous.families import Statistics
+from .._simultaneous.families import Pool, Statistics
 from .._simultaneous.nulls import Null
 from .._simultaneous.scan import Scan
 from .._simultaneous.scores import Scores
 from .._simultaneous.weights import USUAL_LEVEL
-from .._utils.arrays import Floats, Ints
+from .._utils.arrays import Flags, Floats, Ints
 from ..paper.bootstrap import sidak_critical_value
 
-# %% ../../nbs/engine/results/findings.ipynb #0da1907d
+# %% ../../nbs/engine/results/findings.ipynb #cf91a48e
 class Quantity(NamedTuple):
     """What the members of a family estimate, and the words for it."""
 
@@ -52,6 +55,7 @@ class Findings:
     """The `scores` of the tested `edges`, their `null` distribution, and how they came about.
 
     `least_error` is the standard error, on Fisher's scale, below which the method never goes.
+    `sample_names` is empty unless named samples were compared.
     """
 
     quantity: Quantity
@@ -63,6 +67,7 @@ class Findings:
     facts: Mapping[str, str]
     options: Mapping[str, Any]
     least_error: float
+    sample_names: tuple[Hashable, ...] = ()
 
     @cached_property
     def critical_value(self) -> float:
@@ -96,47 +101,81 @@ class Findings:
         source, target = (self.nodes.names[end].tolist() for end in self.edges.take(rows))
         return list(zip(source, target, strict=True))
 
-    def rows_of(self, edges: Any, null: Any) -> tuple[Ints, Floats]:
-        """The distinct rows of the given edges, and the null value of each."""
-        fitted = self.edges
-        asked = None if edges is None else self.nodes.edges(edges)
-        rows = np.arange(len(fitted)) if asked is None else fitted.find(*asked.take(slice(None)))
-        null = np.asarray(null)
-        if (
-            null.dtype.kind not in "iuf"
-            or null.shape not in [(), rows.shape]
-            or not np.isfinite(null).all()
-        ):
-            raise ValueError(
-                f"null must be one finite number, or one for each of the {len(rows):,} edges."
-            )
-        null = np.broadcast_to(null, rows.shape).astype(float)
-        if asked is None:
-            return rows, null
-        # A coefficient has a direction, but zero is zero from either end.
+    def compared(self, pairs: Ints) -> dict[str, pd.Index]:
+        """The columns that name the given pairs of samples; none if the samples have no names."""
+        sides = zip(*combinations(self.sample_names, 2), strict=True)
+        return {
+            column: pd.Index(names, tupleize_cols=False)[pairs]
+            for column, names in zip(("sample_a", "sample_b"), sides, strict=False)
+        }
+
+    def in_each_sample(self, rows: Ints) -> tuple[Floats, Floats]:
+        """Fisher's z of the edges of a comparison's `rows`, and its errors, both (samples, m)."""
+        signs = sample_signs(max(len(self.sample_names), 2))
+        first = rows - rows % len(signs)
+        found = []
+        for sign in signs.T:
+            pair = np.flatnonzero(sign)[0]
+            z_a, z_b, se_a, se_b, *_ = self.scores.estimates(first + pair)
+            found.append((z_a, se_a) if sign[pair] > 0 else (z_b, se_b))
+        z, errors = np.swapaxes(found, 0, 1)
+        return z, errors
+
+    def first_rows(self, asked: EdgeSet, either_way: Flags | bool = True) -> Ints:
+        """The first row of each `asked` edge, which may have been fitted `either_way` round."""
         source, target = asked.take(slice(None))
-        rows = np.where(
-            (rows < 0) & ((null == 0) | (not self.quantity.has_direction)),
-            fitted.find(target, source),
-            rows,
-        )
+        rows = self.edges.find(source, target)
+        rows = np.where((rows < 0) & either_way, self.edges.find(target, source), rows)
         if (rows < 0).any():
             edge = tuple(self.nodes.names[[source[rows < 0][0], target[rows < 0][0]]].tolist())
             raise ValueError(
                 f"Edge {edge!r} was not fitted in this direction: add it to edges= in the fit."
             )
+        return rows
+
+    def rows_of(self, edges: Any, null: Any) -> tuple[Ints, Floats]:
+        """The distinct rows of the given edges, and the null value of each."""
+        asked = self.edges if edges is None else self.nodes.edges(edges)
+        null = np.asarray(null)
+        if (
+            null.dtype.kind not in "iuf"
+            or null.shape not in [(), (len(asked),)]
+            or not np.isfinite(null).all()
+        ):
+            raise ValueError(
+                f"null must be one finite number, or one for each of the {len(asked):,} edges."
+            )
+        null = np.broadcast_to(null, len(asked)).astype(float)
+        if edges is None:
+            return np.arange(len(asked)), null
+        # A coefficient has a direction, but zero is zero from either end.
+        rows = self.first_rows(asked, (null == 0) | (not self.quantity.has_direction))
         rows, first, repeat = np.unique(rows, return_index=True, return_inverse=True)
         if (null != null[first][repeat]).any():
             raise ValueError("An edge is listed twice with different null values: list it once.")
-        return rows, null[first]
+        return self.edges.with_repeats(rows), np.repeat(null[first], self.edges.repeats)
 
-# %% ../../nbs/engine/results/findings.ipynb #8e61128f
+# %% ../../nbs/engine/results/findings.ipynb #99933be1
 @dataclass(frozen=True, eq=False)
 class LiveFit:
-    """The `scan` behind some findings, and the `seed` of the random blocks."""
+    """The `scan` behind some findings."""
 
     scan: Scan
-    seed: np.random.SeedSequence
+
+    @property
+    def pool(self) -> Pool:
+        """The fitted samples."""
+        return self.scan.stream.family.pool
+
+    def only_sample(self, question: str) -> FittedSample:
+        """The fitted sample, for a question that is not about comparisons."""
+        sample, *others = self.pool.samples
+        if others:
+            raise TypeError(
+                f"{question} is about one table, so look at each sample of a comparison by itself: "
+                "pass the result of infer_edges."
+            )
+        return sample
 
     @cached_property
     def step_down(self) -> StepDown:

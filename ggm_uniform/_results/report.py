@@ -17,7 +17,7 @@ from .findings import Findings
 from .tables import edge_table
 from .._simultaneous.scores import t_quantiles
 
-# %% ../../nbs/engine/results/report.ipynb #b4df37f8
+# %% ../../nbs/engine/results/report.ipynb #17e1f1a7
 def _sensitivity(findings: Findings) -> str:
     """The size that an edge needed for an 80% chance of being found."""
     estimates = findings.scores.statistics
@@ -49,9 +49,12 @@ def report_of(findings: Findings, top: int) -> Report:
     found = findings.significant
     tested = len(findings.edges)
     p = findings.edges.p
-    family = f"all {tested:,} pairs of variables"
+    repeats = findings.edges.repeats
+    family = f"all {tested // repeats:,} pairs of variables"
     if findings.edges.pairs is not None:
-        family = f"the {tested:,} listed edges only, of {p * (p - 1) // 2:,} pairs"
+        family = f"the {tested // repeats:,} listed edges only, of {p * (p - 1) // 2:,} pairs"
+    if repeats > 1:
+        family += f", in each of {repeats:,} pairs of samples"
     lines = dict(findings.facts)
     if undefined := findings.scores.n_undefined:
         lines["No verdict"] = (
@@ -73,7 +76,7 @@ def report_of(findings: Findings, top: int) -> Report:
         f'... and {more:,} more; select("bands") lists them all.' if more > 0 else "",
     )
 
-# %% ../../nbs/engine/results/report.ipynb #aaf8092f
+# %% ../../nbs/engine/results/report.ipynb #28a22501
 class Text(str):
     """A string that a notebook shows as it would be printed."""
 
@@ -83,7 +86,7 @@ class Text(str):
 def _shown(edges: pd.DataFrame) -> pd.DataFrame:
     low = edges.partial_corr_lower
     high = edges.partial_corr_upper
-    return edges[["source", "target"]].assign(
+    return edges.filter(["source", "target", "sample_a", "sample_b"]).assign(
         partial_corr=[f"{value:.3f}" for value in edges.partial_corr],
         band=[f"[{a:.3f}, {b:.3f}]" for a, b in zip(low, high, strict=True)],
         p_adjusted=[f"{value:.3g}" for value in edges.p_adjusted],

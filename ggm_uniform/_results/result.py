@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['EdgeResult', 'load']
 
-# %% ../../nbs/engine/results/result.ipynb #e27c08ce
+# %% ../../nbs/engine/results/result.ipynb #08596f29
 import os
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,21 +15,39 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from .._input.edges import Edge
 from .._input.options import require_count
+from .centrality import centrality_table, centrality_tests, measure
+from .contrasts import contrast_table, difference_table, strength_table
 from .findings import Evidence, Findings
-from .questions import RegionTest, joint_test, selected_rows
+from .groups import group_table
+from .questions import RegionTest, joint_test, selected_rows, selected_table
 from .report import as_html, as_text, report_of
 from .saving import read_result, write_result
-from .tables import adjacency_table, as_graph, edge_table, partials_table
-from .views import NodeGroups, show_bands, show_graph, show_matrix
-from .._simultaneous.discoveries import degree_bounds, group_tests
+from ggm_uniform._results.tables import (
+    adjacency_table,
+    as_graph,
+    edge_table,
+    partials_table,
+    precision_table,
+)
+from ggm_uniform._results.views import (
+    NodeGroups,
+    node_positions,
+    show_bands,
+    show_centrality,
+    show_graph,
+    show_groups,
+    show_matrix,
+)
+from .._simultaneous.discoveries import degree_bounds
 from .._utils.arrays import Ints
 
 if TYPE_CHECKING:
     import networkx as nx
     from matplotlib.axes import Axes
 
-# %% ../../nbs/engine/results/result.ipynb #f5ae376c
+# %% ../../nbs/engine/results/result.ipynb #717b752e
 @dataclass(frozen=True, eq=False, repr=False)
 class EdgeResult:
     """Simultaneous bands and tests for a set of edges. It is immutable; `infer_edges` makes it.
@@ -63,9 +82,9 @@ class EdgeResult:
     @property
     def folds(self) -> Ints:
         """The fold of each row that was used, (n_repeats, n)."""
-        sample, *others = self._evidence.needed_for("folds").scan.stream.family.samples
+        sample, *others = self._evidence.needed_for("folds").pool.samples
         if others:
-            raise AttributeError("A comparison of two tables has no single set of folds.")
+            raise AttributeError("A comparison of tables has no single set of folds.")
         return np.array([split.folds for split in sample.splits], dtype=int)
 
     def summary(self, top: int = 20) -> str:
@@ -91,20 +110,34 @@ class EdgeResult:
         """
         return edge_table(self._findings, None)
 
-    def adjacency(self) -> pd.DataFrame:
-        """A symmetric p x p table that is True for the significant edges."""
-        return adjacency_table(self._findings, self._findings.significant)
+    def _listed(self, method: str) -> Ints:
+        return selected_rows(self._findings, self._evidence, method, self.alpha)
+
+    def adjacency(self, method: str = "bands") -> pd.DataFrame:
+        """A symmetric p x p table that is True for the edges that `select(method)` lists."""
+        return adjacency_table(self._findings, self._listed(method))
 
     def partial_correlations(self) -> pd.DataFrame:
         """A symmetric p x p table of the estimates, significant or not; NaN for pairs not tested."""
         return partials_table(self._findings)
 
-    def to_networkx(self) -> "nx.Graph":
-        """The graph of the significant edges, with the table's numbers as attributes.
+    def precision(self, method: str = "fdr") -> pd.DataFrame:
+        """A positive definite precision matrix, refitted on the graph that `select(method)` lists.
 
-        `weight` is the size of the partial correlation, and `response` names the end that `coef` explains.
+        It is the Gaussian maximum likelihood estimate with zeros for all other pairs, in the units
+        of the data after any transform. It has no bands. At most 5,000 variables.
         """
-        return as_graph(self._findings, self._findings.significant)
+        sample = self._evidence.needed_for("precision").only_sample("precision")
+        return precision_table(self._findings, sample, self._listed(method))
+
+    def to_networkx(self, method: str = "bands", attributes: Any = None) -> "nx.Graph":
+        """The graph of the edges that `select(method)` lists, with the table's numbers as attributes.
+
+        `weight` is the size of the partial correlation, and `response` names the end that `coef`
+        explains. Each node has its `degree_lower_bound`, and the columns of `attributes`: a frame
+        indexed by node, such as `layout()` or `centrality()`, or `{attribute: {node: value}}`.
+        """
+        return as_graph(self._findings, self.select(method), attributes)
 
     def select(self, method: str = "step-down", alpha: float | None = None) -> pd.DataFrame:
         """The rows of the table that a multiple-testing rule chooses.
@@ -113,14 +146,19 @@ class EdgeResult:
         ----------
         method : {"step-down", "bands", "fdr"}
             `"bands"` gives the significant rows without building the whole table. `"step-down"`
-            finds at least those, with the same guarantee. `"fdr"` finds more, and keeps the
-            expected share of false ones below `alpha`.
+            finds at least those, with the same guarantee. `"fdr"` finds at least those too, and
+            keeps the expected share of false ones below `alpha`.
         alpha : float, optional
-            By default that of the fit. The table's columns always describe the fit's own bands.
+            By default that of the fit.
+
+        Returns
+        -------
+        data frame
+            Its bands and `p_adjusted` are always the fit's own. The `"fdr"` list adds each edge's
+            `q_value`, the least false discovery rate at which it is listed, and its `significant`
+            is True by that standard.
         """
-        return edge_table(
-            self._findings, selected_rows(self._findings, self._evidence, method, alpha)
-        )
+        return selected_table(self._findings, self._evidence, method, alpha)
 
     def test(
         self,
@@ -142,7 +180,8 @@ class EdgeResult:
         region : {"max", "shell"}
             `"shell"` also rejects estimates that lie improbably close to `null`.
         block_size, exponent : int, float
-            The statistic is the largest sum of `abs(score)**exponent` over random blocks of edges.
+            The statistic is the largest sum of `abs(score)**exponent` over blocks of edges. The
+            blocks are shuffled, in a way that depends on the edges' names alone.
         alpha : float, optional
             By default that of the fit.
         """
@@ -157,18 +196,74 @@ class EdgeResult:
             alpha=alpha,
         )
 
-    def test_groups(self, node_groups: NodeGroups) -> pd.DataFrame:
-        """Test every pair of node groups for a direct connection, under the guarantee of the bands.
+    def test_groups(self, node_groups: NodeGroups, effect: str = "largest") -> pd.DataFrame:
+        """Test for direct connections between each pair of node groups, and then within each group.
 
         Parameters
         ----------
         node_groups : mapping or Series
-            `{group: [nodes]}` or `{node: group}`. Pairs of groups with no fitted edge are left out.
+            `{group: [nodes]}` or `{node: group}`. Blocks with no fitted edge are left out.
+        effect : {"largest", "mean"}
+            What `estimate`, `lower` and `upper` describe, and what is tested. The size of the block's
+            largest partial correlation shares the guarantee of the edges' bands. The mean partial
+            correlation has its own, over all blocks. `p_value` is for one block alone.
         """
-        found = self._findings
-        return group_tests(
-            found.scores, found.null, found.edges, found.nodes.groups(node_groups), found.alpha
+        return group_table(self._findings, self._evidence, node_groups, effect)
+
+    def contrasts(self, contrasts: Mapping[Hashable, Mapping[Edge, float]]) -> pd.DataFrame:
+        """Simultaneous bands and tests for weighted sums of partial correlations.
+
+        `contrasts` maps each name to its weights, as in `{"gap": {("a", "b"): 1, ("c", "d"): -1}}`.
+        The guarantee covers the contrasts of one call, which must be chosen without looking at
+        the estimates. For a comparison, they are the differences in those sums.
+        """
+        return contrast_table(self._findings, self._evidence.needed_for("contrasts"), contrasts)
+
+    def differences(self, edges: Any = None) -> pd.DataFrame:
+        """Which edges are stronger than which: simultaneous bands for all pairs of `edges`.
+
+        By default these are the significant edges; at most 2,000. Each estimate is the size of
+        edge a's partial correlation less the size of edge b's. For signed differences, use `contrasts`.
+        """
+        return difference_table(self._findings, self._evidence.needed_for("differences"), edges)
+
+    def centrality(self, kind: str, node_groups: NodeGroups | None = None) -> pd.DataFrame:
+        """Each node's centrality, with bands that hold for all nodes at once.
+
+        Parameters
+        ----------
+        kind : {"expected-influence", "strength", "bridge", "predictability"}
+            The sum of a node's partial correlations; the sum of their sizes; the sum of those that
+            lead to other `node_groups`; or the share of its variance that the other nodes explain.
+            Noise inflates the estimates of strength and predictability, and their bands allow for it.
+        node_groups : mapping or Series, optional
+            For `"bridge"`. Nodes in no group are left out.
+
+        Notes
+        -----
+        It needs a fit of all pairs, among at most 2,000 variables. Predictability needs two rows for
+        each variable. A comparison gives the differences between its samples, with strength taken
+        as in `test_strength`.
+        """
+        fit = self._evidence.needed_for("centrality")
+        return centrality_table(
+            self._findings, fit, measure(self._findings, fit, kind, node_groups)
         )
+
+    def test_centrality(self, kind: str, node_groups: NodeGroups | None = None) -> pd.DataFrame:
+        """Which nodes differ in `centrality`: one test for each pair, with one guarantee for all."""
+        fit = self._evidence.needed_for("test_centrality")
+        return centrality_tests(
+            self._findings, fit, measure(self._findings, fit, kind, node_groups)
+        )
+
+    def test_strength(self) -> pd.DataFrame:
+        """Is one sample's network stronger overall? One row for each pair of compared samples.
+
+        Strength is the summed size of the `n_edges` that the samples show when taken together.
+        All other edges would add mostly noise, and more of it in the smaller sample.
+        """
+        return strength_table(self._findings, self._evidence.needed_for("test_strength"))
 
     def degree_bounds(self) -> pd.Series:
         """Lower confidence bounds on the number of neighbours, valid for all nodes at once."""
@@ -178,28 +273,80 @@ class EdgeResult:
     def plot_bands(
         self,
         ax: "Axes | None" = None,
-        top: int = 25,
+        top: int | None = 25,
         edges: Any = None,
         scale: str = "partial_corr",
     ) -> "Axes":
         """Draw the simultaneous bands of the `top` strongest edges, or of `edges` as they were fitted.
 
-        `scale` is `"partial_corr"` or `"coef"`. Returns the axes.
+        `top=None` draws all tested edges, in order of size. `scale` is `"partial_corr"` or `"coef"`.
+        Returns the axes.
         """
         return show_bands(self._findings, ax, top, edges, scale)
 
-    def plot_graph(self, ax: "Axes | None" = None, node_groups: NodeGroups | None = None) -> "Axes":
-        """Draw the significant edges, with their sign and strength, and return the axes.
+    def layout(self, node_groups: NodeGroups | None = None, method: str = "bands") -> pd.DataFrame:
+        """The position, `x` and `y`, that `plot_graph` gives each node. Pass it on as `pos`."""
+        return node_positions(self._findings, self._listed(method), node_groups)
 
-        `node_groups`, as `{group: [nodes]}` or `{node: group}`, marks the nodes and draws groups together.
+    def plot_graph(
+        self,
+        ax: "Axes | None" = None,
+        node_groups: NodeGroups | None = None,
+        *,
+        method: str = "bands",
+        pos: Any = None,
+        labels: Any = "auto",
+        max_weight: float | None = None,
+    ) -> "Axes":
+        """Draw the edges that `select(method)` lists, with their sign and strength; return the axes.
+
+        Parameters
+        ----------
+        node_groups : mapping or Series, optional
+            `{group: [nodes]}` or `{node: group}`. It marks the nodes, and draws groups together.
+        pos : data frame, mapping or array, optional
+            Two coordinates for each node, such as another result's `layout()` or places in the brain.
+        labels : "auto", bool, list or mapping
+            `"auto"` names the nodes whose names can be read. Or all, none, some, or `{node: text}`.
+        max_weight : float, optional
+            The size of partial correlation that gets the widest line; by default the largest drawn.
+            Give two figures the same `pos` and `max_weight` to compare them.
         """
-        return show_graph(self._findings, ax, node_groups)
+        return show_graph(
+            self._findings,
+            self._listed(method),
+            ax,
+            node_groups=node_groups,
+            pos=pos,
+            labels=labels,
+            max_weight=max_weight,
+        )
 
     def plot_matrix(
-        self, ax: "Axes | None" = None, node_groups: NodeGroups | None = None
+        self,
+        ax: "Axes | None" = None,
+        node_groups: NodeGroups | None = None,
+        *,
+        method: str | None = None,
     ) -> "Axes":
-        """Draw the partial correlations, ordered by `node_groups`, with a dot on the significant ones."""
-        return show_matrix(self._findings, ax, node_groups)
+        """Draw the partial correlations, ordered by `node_groups`, with a dot on the significant ones.
+
+        With a `method`, such as `"bands"`, only the cells that `select(method)` lists are coloured.
+        """
+        only = None if method is None else self._listed(method)
+        return show_matrix(self._findings, ax, node_groups, only)
+
+    def plot_centrality(
+        self, kind: str, node_groups: NodeGroups | None = None, ax: "Axes | None" = None
+    ) -> "Axes":
+        """Draw the bands of `centrality`, in order of size."""
+        return show_centrality(self._findings, self.centrality(kind, node_groups), kind, ax)
+
+    def plot_groups(
+        self, node_groups: NodeGroups, effect: str = "largest", ax: "Axes | None" = None
+    ) -> "Axes":
+        """Draw the bands of `test_groups`."""
+        return show_groups(self._findings, self.test_groups(node_groups, effect), effect, ax)
 
     def plot_bootstrap(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the null distribution of the largest score, the critical value and the observed score."""

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['FORMAT', 'write_result', 'read_result']
 
-# %% ../../nbs/engine/results/saving.ipynb #82d7bf66
+# %% ../../nbs/engine/results/saving.ipynb #cd0c41e4
 import datetime
 import io
 import json
 import zipfile
 from collections.abc import Callable
+from math import comb
 from pathlib import Path
 from typing import Any
 
@@ -75,8 +76,8 @@ def _decode_index(stored: dict[str, Any]) -> pd.Index:
     )
     return labels.astype(dtype)
 
-# %% ../../nbs/engine/results/saving.ipynb #6cff73c7
-FORMAT = 1
+# %% ../../nbs/engine/results/saving.ipynb #73805e76
+FORMAT = 2
 _QUANTITIES = {quantity.plural: quantity for quantity in (EDGES, DIFFERENCES)}
 _NULLS: dict[str, Callable[..., Null]] = {"bootstrap": BootstrapNull, "sidak": SidakNull}
 
@@ -91,6 +92,7 @@ def write_result(findings: Findings, evidence: Evidence, path: Path) -> None:
         "options": findings.options,
         "facts": findings.facts,
         "header": _encode_index(findings.nodes.header),
+        "samples": _encode(findings.sample_names),
         "null": next(name for name, kind in _NULLS.items() if kind is type(findings.null)),
     }
     records: dict[str, Any] = {
@@ -121,8 +123,13 @@ def _assemble(about: dict[str, Any], archive: zipfile.ZipFile) -> tuple[Findings
         array = np.load(io.BytesIO(archive.read(name)), allow_pickle=False)  # read() checks the sum
         groups.setdefault(group, {})[field] = array[()]
     nodes = Nodes(_decode_index(about["header"]), groups[""]["nodes"])
-    edges = EdgeSet(len(nodes.names), groups[""].get("pairs"))
     quantity = _QUANTITIES[about["quantity"]]
+    if about["format"] == 1:  # its comparisons were of two independent samples without names
+        about["samples"] = []
+        if quantity is DIFFERENCES:
+            groups["statistics"]["correlation"] = np.zeros_like(groups["statistics"]["df"])
+    names = _decode(about["samples"])
+    edges = EdgeSet(len(nodes.names), groups[""].get("pairs"), max(comb(len(names), 2), 1))
     statistics = quantity.statistics(**groups["statistics"])
     if any(field.shape != (len(edges),) for field in statistics):
         raise ValueError("its estimates do not match its edges")
@@ -137,6 +144,7 @@ def _assemble(about: dict[str, Any], archive: zipfile.ZipFile) -> tuple[Findings
         about["facts"],
         about["options"],
         float(groups[""]["least_error"]),
+        names,
     )
     return findings, SavedFit(StepDown(**groups["step_down"]))
 

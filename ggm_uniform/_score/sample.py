@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FittedSample']
 
-# %% ../../nbs/engine/score/sample.ipynb #1897bd02
+# %% ../../nbs/engine/score/sample.ipynb #3b11e3ad
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,12 +13,15 @@ import numpy as np
 
 from .._linear.factors import Spectrum
 from .._linear.gram import NEGLIGIBLE
+from .._linear.pairs import Residuals
 from .._nuisance.crossfit import CrossFit
+from .._nuisance.selection import AllControls
 from .estimates import Estimates
 from .methods import Method
 from .pooling import median_of_splits
 from .rows import Rows
-from .._utils.arrays import Floats, Ints
+from .sandwich import small_sample_score
+from .._utils.arrays import Flags, Floats, Ints
 
 # %% ../../nbs/engine/score/sample.ipynb #8b485eb4
 def _without_undefined(estimates: Estimates, influence: Floats) -> Estimates:
@@ -42,7 +45,7 @@ def _confirmed_by(estimates: Estimates, other: Estimates) -> Estimates:
         std_err=error * estimates.noise_ratio, df=np.minimum(estimates.df, other.df)
     )
 
-# %% ../../nbs/engine/score/sample.ipynb #0bcb461e
+# %% ../../nbs/engine/score/sample.ipynb #ebac175d
 @dataclass(frozen=True, eq=False)
 class FittedSample:
     """Everything that was fitted to one table.
@@ -55,6 +58,8 @@ class FittedSample:
         Whether each fold's score is solved by itself.
     sd : array (p,)
         The units that standardising removed.
+    used : array of bool
+        A mark on the rows of the user's table that were kept.
     error_factor : float
         What estimating the rows' weights adds to every standard error.
     facts : dict
@@ -68,6 +73,7 @@ class FittedSample:
     with_trend: Sequence[CrossFit]
     by_fold: bool
     sd: Floats
+    used: Flags
     error_factor: float
     facts: dict[str, str]
 
@@ -82,6 +88,21 @@ class FittedSample:
             )
             scored.append(self.rows.correct(*as_if_independent, residuals))
         return median_of_splits(scored, self.method.is_symmetric)
+
+    def multiple_correlations(self) -> tuple[Estimates, Floats]:
+        """Each node and its least-squares fit on all others, scored as if they were an edge."""
+        fit = self.splits[0].fits[0]
+        if not isinstance(fit, AllControls):
+            gram = self.spectrum.gram
+            fit = AllControls.fit(gram, np.empty_like(gram.columns))
+        nodes = fit.covariance @ fit.innovations
+        fitted = nodes - fit.innovations / np.diag(fit.precision)[:, None]
+        pairs = Residuals(nodes, fitted, np.full(len(nodes), fit.rank - 2))
+        with np.errstate(all="ignore"):
+            charged = pairs._replace(n_controls=self.rows.df_used(pairs.n_controls))
+            estimates, influence = self.rows.correct(*small_sample_score(charged, None), pairs)
+            estimates = estimates._replace(std_err=estimates.std_err * self.error_factor)
+            return _without_undefined(estimates, influence), influence
 
     def evaluate(self, source: Ints, target: Ints) -> tuple[Estimates, Floats]:
         """The estimates of m edges, in the data's units, and their influence values, (m, n_units)."""

@@ -123,7 +123,7 @@ class Bootstrap:
             counts.append(self._reaching(block, factors, scores[rows], running))
         return (1 + np.concatenate([scores[:0], *counts])) / (1 + len(running))
 
-# %% ../../nbs/engine/simultaneous/calibration.ipynb #3d8280ec
+# %% ../../nbs/engine/simultaneous/calibration.ipynb #fc08368b
 class Sidak:
     """The calibration without draws."""
 
@@ -135,8 +135,7 @@ class Sidak:
 
     def null(self, maxima: Callable[[], Floats], weights: Weights) -> Null:
         """The distribution of the largest of independent scores."""
-        used = weights.counts > 0
-        return SidakNull(weights.counts[used], weights.factors[used])
+        return SidakNull.of(weights)
 
     def nested_p_values(
         self, scores: Floats, sides: Ints, weights: Weights, draws: Iterable[Floats], others: Floats
@@ -160,8 +159,6 @@ def choose_calibration(n_boot: int, family: Family, rng: np.random.Generator) ->
     # The paper's own procedure, which is for independent rows, leaves the draws as they are.
     is_studentised = any(
         sample.method.is_studentised or not isinstance(sample.rows, IndependentRows)
-        for sample in family.samples
+        for sample in family.pool.samples
     )
-    return Bootstrap.draw(
-        sum(sample.rows.n_units for sample in family.samples), n_boot, is_studentised, rng
-    )
+    return Bootstrap.draw(family.pool.n_units, n_boot, is_studentised, rng)

@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['Null', 'BootstrapNull', 'log_below', 'SidakNull']
 
-# %% ../../nbs/engine/simultaneous/nulls.ipynb #351bd1e2
+# %% ../../nbs/engine/simultaneous/nulls.ipynb #56111328
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import log1p, ndtr, ndtri
 
 from .._input.options import require_level
+from .weights import Weights
 from .._utils.arrays import Floats, Ints
 from ..paper.bootstrap import adjusted_p_values, critical_value, sidak_critical_value
 
@@ -45,7 +46,7 @@ class BootstrapNull:
         """(1 + k) / (B + 1), where k draws are at most as large."""
         return adjusted_p_values(-statistic, -self.draws)
 
-# %% ../../nbs/engine/simultaneous/nulls.ipynb #fb6cb653
+# %% ../../nbs/engine/simultaneous/nulls.ipynb #db6f0e4b
 def log_below(score: Floats | float, factor: Floats | float) -> Floats:
     """One side's part in the log probability that no score exceeds `score`."""
     return log1p(-2 * ndtr(-score / factor)) / 2
@@ -57,6 +58,12 @@ class SidakNull:
 
     counts: Ints
     factors: Floats
+
+    @classmethod
+    def of(cls, weights: Weights) -> "SidakNull":
+        """For a family with these weights."""
+        used = weights.counts > 0
+        return cls(weights.counts[used], weights.factors[used])
 
     def __str__(self) -> str:
         return "Sidak's formula"

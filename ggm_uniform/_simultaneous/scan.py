@@ -22,7 +22,7 @@ from .._utils.arrays import Flags, Floats, Ints, aligned, slices
 from .._utils.compilation import kernel
 from .._utils.workers import Workers
 
-# %% ../../nbs/engine/simultaneous/scan.ipynb #cddc272c
+# %% ../../nbs/engine/simultaneous/scan.ipynb #cfc99068
 BLOCK = 768  # the most statistics in one matrix product
 CACHED = 2**18  # statistics times rows whose residuals stay in the cache
 _ROW_COST = 600  # multiplications of the product that take as long as scoring one row of one edge
@@ -42,7 +42,7 @@ class Stream:
 
     @cached_property
     def _n_rows(self) -> int:
-        return sum(sample.spectrum.gram.columns.shape[1] for sample in self.family.samples)
+        return sum(sample.spectrum.gram.columns.shape[1] for sample in self.family.pool.samples)
 
     @property
     def _block(self) -> int:
@@ -113,7 +113,7 @@ def _scan(stream: Stream, rows: slice | Ints) -> tuple[Statistics, Floats]:
 def _scan_maxima(stream: Stream, rows: Ints) -> Floats:
     return _scan(stream, rows)[1].max(axis=0)
 
-# %% ../../nbs/engine/simultaneous/scan.ipynb #80e32a99
+# %% ../../nbs/engine/simultaneous/scan.ipynb #645387a1
 @dataclass(frozen=True, eq=False)
 class Scan:
     """One pass over a family: its `scores`, and each draw's maxima. It can make further passes."""
@@ -137,7 +137,7 @@ class Scan:
             for whole, field in zip(every, part, strict=True):
                 whole[rows] = field
             np.maximum(maxima, largest, out=maxima)
-        return cls(stream, workers, Scores(every, len(family.samples[0].sd)), maxima)
+        return cls(stream, workers, Scores(every, len(family.pool.samples[0].sd)), maxima)
 
     def largest_draws(self, function: Callable[[Stream, Any], Floats], tasks: list[Any]) -> Floats:
         """Run a further pass with the same multipliers, and keep each draw's maximum."""

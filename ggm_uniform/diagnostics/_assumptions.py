@@ -93,7 +93,7 @@ def _verdicts(
     bias = np.sqrt(shown * np.where(shown == first, second, first) * effective_rows)
     return bias, np.where(bias > 1, "corrected" if is_corrected else "false edges likely", "ok")
 
-# %% ../../nbs/engine/diagnostics/assumptions.ipynb #6febc007
+# %% ../../nbs/engine/diagnostics/assumptions.ipynb #01b68e51
 def check_assumptions(result: EdgeResult) -> pd.DataFrame:
     """What the data can say about the assumptions, with one row for each node of a tested edge.
 
@@ -107,11 +107,7 @@ def check_assumptions(result: EdgeResult) -> pd.DataFrame:
         controls, `condition_number` is that of the node with them, and `variance_inflation` is
         1 / (1 - R^2). `skewness`, `excess_kurtosis` and `autocorrelation` describe the residual.
     """
-    sample, *others = result._evidence.needed_for("check_assumptions").scan.stream.family.samples
-    if others:
-        raise TypeError(
-            "Check each sample of a comparison by itself: pass the result of infer_edges."
-        )
+    sample = result._evidence.needed_for("check_assumptions").only_sample("check_assumptions")
     edges = result._findings.edges
     # Any one edge of a node supplies its residual; the first p - 1 of all pairs reach every node.
     ends = np.column_stack(edges.take(slice(edges.p - 1 if edges.pairs is None else None)))

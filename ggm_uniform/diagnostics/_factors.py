@@ -11,7 +11,7 @@ import pandas as pd
 
 from .._results.result import EdgeResult
 
-# %% ../../nbs/engine/diagnostics/factors.ipynb #f21f8a4d
+# %% ../../nbs/engine/diagnostics/factors.ipynb #73afb482
 def common_factors(result: EdgeResult) -> pd.DataFrame:
     """The loadings of the common factors that a fit used as controls.
 
@@ -22,11 +22,7 @@ def common_factors(result: EdgeResult) -> pd.DataFrame:
         there were none. A loading is the correlation of the variable with the factor, so a column's
         mean square is the factor's share of the variance. With folds, these are the first fold's.
     """
-    sample, *others = result._evidence.needed_for("common_factors").scan.stream.family.samples
-    if others:
-        raise TypeError(
-            "Look at each sample of a comparison by itself: pass the result of infer_edges."
-        )
+    sample = result._evidence.needed_for("common_factors").only_sample("common_factors")
     names = result._findings.nodes.names
     factors = sample.splits[0].fits[0].factors
     if factors is None:
