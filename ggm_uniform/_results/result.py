@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['EdgeResult', 'load']
 
-# %% ../../nbs/engine/results/result.ipynb #e27c08ce
+# %% ../../nbs/engine/results/result.ipynb #8fd55140
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +20,13 @@ from .questions import RegionTest, joint_test, selected_rows
 from .report import as_html, as_text, report_of
 from .saving import read_result, write_result
 from .tables import adjacency_table, as_graph, edge_table, partials_table
-from .views import NodeGroups, show_bands, show_graph, show_matrix
+from ggm_uniform._results.views import (
+    NodeGroups,
+    node_positions,
+    show_bands,
+    show_graph,
+    show_matrix,
+)
 from .._simultaneous.discoveries import degree_bounds, group_tests
 from .._utils.arrays import Ints
 
@@ -28,7 +34,7 @@ if TYPE_CHECKING:
     import networkx as nx
     from matplotlib.axes import Axes
 
-# %% ../../nbs/engine/results/result.ipynb #f5ae376c
+# %% ../../nbs/engine/results/result.ipynb #6df44c70
 @dataclass(frozen=True, eq=False, repr=False)
 class EdgeResult:
     """Simultaneous bands and tests for a set of edges. It is immutable; `infer_edges` makes it.
@@ -91,9 +97,12 @@ class EdgeResult:
         """
         return edge_table(self._findings, None)
 
-    def adjacency(self) -> pd.DataFrame:
-        """A symmetric p x p table that is True for the significant edges."""
-        return adjacency_table(self._findings, self._findings.significant)
+    def _listed(self, method: str) -> Ints:
+        return selected_rows(self._findings, self._evidence, method, None)
+
+    def adjacency(self, method: str = "bands") -> pd.DataFrame:
+        """A symmetric p x p table that is True for the edges that `select(method)` lists."""
+        return adjacency_table(self._findings, self._listed(method))
 
     def partial_correlations(self) -> pd.DataFrame:
         """A symmetric p x p table of the estimates, significant or not; NaN for pairs not tested."""
@@ -178,28 +187,68 @@ class EdgeResult:
     def plot_bands(
         self,
         ax: "Axes | None" = None,
-        top: int = 25,
+        top: int | None = 25,
         edges: Any = None,
         scale: str = "partial_corr",
     ) -> "Axes":
         """Draw the simultaneous bands of the `top` strongest edges, or of `edges` as they were fitted.
 
-        `scale` is `"partial_corr"` or `"coef"`. Returns the axes.
+        `top=None` draws all tested edges, in order of size. `scale` is `"partial_corr"` or `"coef"`.
+        Returns the axes.
         """
         return show_bands(self._findings, ax, top, edges, scale)
 
-    def plot_graph(self, ax: "Axes | None" = None, node_groups: NodeGroups | None = None) -> "Axes":
-        """Draw the significant edges, with their sign and strength, and return the axes.
+    def layout(self, node_groups: NodeGroups | None = None, method: str = "bands") -> pd.DataFrame:
+        """The position, `x` and `y`, that `plot_graph` gives each node. Pass it on as `pos`."""
+        return node_positions(self._findings, self._listed(method), node_groups)
 
-        `node_groups`, as `{group: [nodes]}` or `{node: group}`, marks the nodes and draws groups together.
+    def plot_graph(
+        self,
+        ax: "Axes | None" = None,
+        node_groups: NodeGroups | None = None,
+        *,
+        method: str = "bands",
+        pos: Any = None,
+        labels: Any = "auto",
+        max_weight: float | None = None,
+    ) -> "Axes":
+        """Draw the edges that `select(method)` lists, with their sign and strength; return the axes.
+
+        Parameters
+        ----------
+        node_groups : mapping or Series, optional
+            `{group: [nodes]}` or `{node: group}`. It marks the nodes, and draws groups together.
+        pos : data frame, mapping or array, optional
+            Two coordinates for each node, such as another result's `layout()` or places in the brain.
+        labels : "auto", bool, list or mapping
+            `"auto"` names the nodes whose names can be read. Or all, none, some, or `{node: text}`.
+        max_weight : float, optional
+            The size of partial correlation that gets the widest line; by default the largest drawn.
+            Give two figures the same `pos` and `max_weight` to compare them.
         """
-        return show_graph(self._findings, ax, node_groups)
+        return show_graph(
+            self._findings,
+            self._listed(method),
+            ax,
+            node_groups=node_groups,
+            pos=pos,
+            labels=labels,
+            max_weight=max_weight,
+        )
 
     def plot_matrix(
-        self, ax: "Axes | None" = None, node_groups: NodeGroups | None = None
+        self,
+        ax: "Axes | None" = None,
+        node_groups: NodeGroups | None = None,
+        *,
+        method: str | None = None,
     ) -> "Axes":
-        """Draw the partial correlations, ordered by `node_groups`, with a dot on the significant ones."""
-        return show_matrix(self._findings, ax, node_groups)
+        """Draw the partial correlations, ordered by `node_groups`, with a dot on the significant ones.
+
+        With a `method`, such as `"bands"`, only the cells that `select(method)` lists are coloured.
+        """
+        only = None if method is None else self._listed(method)
+        return show_matrix(self._findings, ax, node_groups, only)
 
     def plot_bootstrap(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the null distribution of the largest score, the critical value and the observed score."""
