@@ -62,7 +62,7 @@ def test_graph_labels_do_not_collide_and_the_layout_is_stable():
     a.figure.canvas.draw()
     boxes = [text.get_window_extent() for text in a.texts]
     assert len(boxes) > 50 and not any(x.overlaps(y) for x, y in combinations(boxes, 2))
-    np.testing.assert_allclose(a.lines[0].get_xydata(), b.lines[0].get_xydata())
+    np.testing.assert_allclose(a.collections[1].get_offsets(), b.collections[1].get_offsets())
 
 
 def test_bands_show_the_strongest_edges(table):
