@@ -30,6 +30,7 @@ website:
           - tutorials/03_brain_regions.ipynb
           - tutorials/04_more_variables_than_rows.ipynb
           - tutorials/05_graphical_lasso.ipynb
+          - tutorials/06_many_subjects.ipynb
       - section: "Part I: the paper"
         contents:
           - method/01_model.ipynb
@@ -48,10 +49,11 @@ website:
           - method/12_standard_errors.ipynb
           - method/13_discoveries.ipynb
           - method/14_dependent_rows.ipynb
-          - method/15_two_networks.ipynb
-          - method/16_learners.ipynb
-          - method/17_diagnostics.ipynb
-          - method/18_simulation.ipynb
+          - method/15_contrasts.ipynb
+          - method/16_comparisons.ipynb
+          - method/19_learners.ipynb
+          - method/20_diagnostics.ipynb
+          - method/21_simulation.ipynb
       - section: Studies
         contents:
           - studies/calibration.ipynb
@@ -87,6 +89,7 @@ website:
               - engine/linear/sharing.ipynb
               - engine/linear/pairs.ipynb
               - engine/linear/unions.ipynb
+              - engine/linear/completion.ipynb
           - section: Input
             contents:
               - engine/input/options.ipynb
@@ -123,23 +126,31 @@ website:
           - section: Simultaneous inference
             contents:
               - engine/simultaneous/families.ipynb
+              - engine/simultaneous/sums.ipynb
               - engine/simultaneous/contrasts.ipynb
               - engine/simultaneous/weights.ipynb
               - engine/simultaneous/scores.ipynb
               - engine/simultaneous/nulls.ipynb
               - engine/simultaneous/calibration.ipynb
               - engine/simultaneous/scan.ipynb
+              - engine/simultaneous/combinations.ipynb
               - engine/simultaneous/regions.ipynb
               - engine/simultaneous/discoveries.ipynb
           - section: Plotting
             contents:
               - engine/plotting/charts.ipynb
+              - engine/plotting/layout.ipynb
+              - engine/plotting/routes.ipynb
+              - engine/plotting/labels.ipynb
               - engine/plotting/network.ipynb
           - section: Results
             contents:
               - engine/results/findings.ipynb
               - engine/results/tables.ipynb
               - engine/results/questions.ipynb
+              - engine/results/contrasts.ipynb
+              - engine/results/centrality.ipynb
+              - engine/results/groups.ipynb
               - engine/results/report.ipynb
               - engine/results/views.ipynb
               - engine/results/saving.ipynb
@@ -148,6 +159,7 @@ website:
             contents:
               - engine/api/pipeline.ipynb
               - engine/api/inference.ipynb
+              - engine/api/pairing.ipynb
               - engine/api/comparison.ipynb
               - engine/api/planning.ipynb
               - engine/api/estimators.ipynb

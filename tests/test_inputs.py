@@ -147,7 +147,7 @@ def test_refused_companions(table):
             gu.infer_edges(table, **options)
     with pytest.raises(ValueError, match="'total' are linearly"):
         gu.infer_edges(table.assign(total=table.gene0 + table.gene1), transform="rank")
-    with pytest.raises(ValueError, match="only one has 'gene0'"):
+    with pytest.raises(ValueError, match="not all have 'gene0'"):
         gu.compare_groups(table, table.iloc[:, 1:])
     with pytest.raises(TypeError, match="Unknown option 'nboot'"):
         gu.compare_groups(table, table, nboot=5)

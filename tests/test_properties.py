@@ -170,7 +170,8 @@ def test_a_subset_is_tested_as_if_it_alone_had_been_fitted(table):
 def test_group_questions():
     result = gu.infer_edges(make_graph("band", 9, g=1).sample(600))
     table = result.test_groups({"a": [0, 1, 2], "b": [3, 4, 5], "c": [6, 7, 8]})
-    assert table.n_significant.tolist() == [1, 0, 1] and table.n_edges.tolist() == [9, 9, 9]
+    assert table.n_significant.tolist() == [1, 0, 1, 2, 2, 2]
+    assert table.n_edges.tolist() == [9, 9, 9, 3, 3, 3]
     assert table.equals(result.test_groups(pd.Series(list("aaabbbccc"))))
     assert result.degree_bounds().tolist() == [1, *[2] * 7, 1]
     assert gu.edges_between([0, 1], [0, 1, 2]) == gu.edges_within(range(3))

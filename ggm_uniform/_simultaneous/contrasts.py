@@ -18,7 +18,7 @@ from .families import Pool, by_target
 from .sums import Sums, Terms
 from .._utils.arrays import Floats, Ints
 
-# %% ../../nbs/engine/simultaneous/contrasts.ipynb #7b720ad4
+# %% ../../nbs/engine/simultaneous/contrasts.ipynb #c279cf4f
 _HUGE = 1e9  # stands in for an infinite error, which cannot be multiplied by 0
 
 
@@ -79,15 +79,18 @@ class Differences(NamedTuple):
         """The most that the difference attains on the ellipse `reach` standard errors around (z_a, z_b)."""
         sign = np.sign(reach)
         best = np.full(len(self.df), -np.inf)
-        # The search starts at the point that decides whether zero is inside.
-        se_a, se_b = slope_a, slope_b = np.minimum([self.se_a, self.se_b], _HUGE)
-        for _ in range(4):
-            step = reach / self._apart(slope_a, slope_b)
-            a = np.tanh(self.z_a + step * (slope_a - self.correlation * slope_b) * se_a)
-            b = np.tanh(self.z_b - step * (slope_b - self.correlation * slope_a) * se_b)
-            best = np.maximum(best, sign * (a - b))
-            slope_a = (1 + 1e-12 - a * a) * se_a
-            slope_b = (1 + 1e-12 - b * b) * se_b
+        se_a, se_b = np.minimum([self.se_a, self.se_b], _HUGE)
+        # The search starts at the point that decides whether zero is inside. A slanted ellipse
+        # may have a second summit, where the two estimates move apart by equal numbers of errors.
+        starts = [(se_a, se_b), (np.ones(1), np.ones(1))]
+        for slope_a, slope_b in starts[: 1 + self.correlation.any()]:
+            for _ in range(4):
+                step = reach / self._apart(slope_a, slope_b)
+                a = np.tanh(self.z_a + step * (slope_a - self.correlation * slope_b) * se_a)
+                b = np.tanh(self.z_b - step * (slope_b - self.correlation * slope_a) * se_b)
+                best = np.maximum(best, sign * (a - b))
+                slope_a = (1 + 1e-12 - a * a) * se_a
+                slope_b = (1 + 1e-12 - b * b) * se_b
         return sign * best
 
     def bands(self, reach: Floats) -> tuple[Floats, Floats, Floats, Floats]:

@@ -13,7 +13,8 @@ from ggm_uniform.simulate._noise import NOISES
 
 CLUSTER = 4  # rows
 RETEST = 0.8  # the correlation of a person's two answers
-SHAPES = [("band", 300, 20), ("random", 150, 40), ("hub", 150, 40), ("band", 80, 100)]
+SHAPES = [("band", 300, 20), ("random", 150, 40), ("band", 70, 80)]
+DRAWS = 199  # few plain draws keep the level, and save time
 
 
 def missed(table: pd.DataFrame, truth: Any) -> bool:
@@ -37,7 +38,9 @@ def centralities(truth: GaussianGraph, sets: np.ndarray) -> dict[str, np.ndarray
     }
 
 
-def node_failures(result: gu.EdgeResult, truth: GaussianGraph, kinds: Any = None) -> dict[str, bool]:
+def node_failures(
+    result: gu.EdgeResult, truth: GaussianGraph, kinds: Any = None
+) -> dict[str, bool]:
     """For each centrality: a band that misses, and two nodes that are wrongly put in order."""
     p = len(truth.precision)
     sets = np.arange(p) * 4 // p
@@ -58,11 +61,13 @@ def one_sample(rng: np.random.Generator, graph: str, n: int, p: int, data: str) 
     rho = truth.partial_correlations
     groups = np.arange(n) // CLUSTER if data == "clustered" else None
     x = truth.sample(n, rng, noise_of(data, n))
-    result = gu.infer_edges(x, groups=groups, random_state=rng)
+    result = gu.infer_edges(x, groups=groups, n_boot=DRAWS, random_state=rng)
     failed = node_failures(result, truth)
 
     real = list(zip(*np.nonzero(np.triu(truth.adjacency)), strict=True))
-    sums = {k: dict(zip(real[k : k + 3], [1, -2, 1], strict=False)) for k in range(10)}
+    sums: dict[Any, Any] = {
+        k: dict(zip(real[k : k + 3], [1, -2, 1], strict=False)) for k in range(10)
+    }
     sums[10] = dict.fromkeys(real, 1 / len(real))
     values = np.array([sum(w * rho[edge] for edge, w in terms.items()) for terms in sums.values()])
     failed["contrasts"] = missed(result.contrasts(sums), values)
@@ -74,13 +79,14 @@ def one_sample(rng: np.random.Generator, graph: str, n: int, p: int, data: str) 
             failed[f"differences, {name} edges"] = missed(table, abs(rho[j, k]) - abs(rho[u, v]))
 
     sets = pd.Series(np.arange(p) * 4 // p)
-    for effect, of in [("mean", np.mean), ("largest", lambda block: np.abs(block).max())]:
+    for effect in ("mean", "largest"):
         table = result.test_groups(sets, effect)
         blocks = [
             rho[np.outer(sets == a, sets == b) & ~np.eye(p, dtype=bool)]
             for a, b in zip(table.group_a, table.group_b, strict=True)
         ]
-        failed[f"{effect} of a block"] = missed(table, np.array([of(block) for block in blocks]))
+        sizes = [block.mean() if effect == "mean" else np.abs(block).max() for block in blocks]
+        failed[f"{effect} of a block"] = missed(table, np.array(sizes))
     return failed
 
 
@@ -95,7 +101,9 @@ def several_samples(rng: np.random.Generator, graph: str, n: int, p: int, data: 
     failed = {}
     for name, model in [("paired", truth), ("paired, changed", changed)]:
         after = model.sample(n, noise=lambda *_: second)
-        result = gu.compare_groups(before, after, paired=True, groups=groups, random_state=rng)
+        result = gu.compare_groups(
+            before, after, paired=True, groups=groups, n_boot=DRAWS, random_state=rng
+        )
         change = truth.partial_correlations - model.partial_correlations
         failed[name] = missed(result.to_frame(), change[np.triu_indices(p, 1)])
         failed[f"{name}: expected influence"] = missed(
@@ -106,7 +114,7 @@ def several_samples(rng: np.random.Generator, graph: str, n: int, p: int, data: 
     sizes = [n, n, 3 * n]
     tables = {k: truth.sample(size, rng, noise_of(data, size)) for k, size in enumerate(sizes)}
     labels = tuple(np.arange(size) // CLUSTER + k * n for k, size in enumerate(sizes))
-    result = gu.compare_groups(tables, groups=groups and labels, random_state=rng)
+    result = gu.compare_groups(tables, groups=groups and labels, n_boot=DRAWS, random_state=rng)
     failed["three samples"] = result.p_value <= 0.05
     failed["three samples: overall strength"] = result.test_strength().significant.any()
     failed["three samples: node strength"] = missed(result.centrality("strength"), 0)
