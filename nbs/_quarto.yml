@@ -101,6 +101,8 @@ website:
               - engine/input/copies.ipynb
               - engine/input/transforms.ipynb
               - engine/input/covariates.ipynb
+              - engine/input/values.ipynb
+              - engine/input/description.ipynb
               - engine/input/table.ipynb
           - section: Nuisance fits
             contents:
@@ -111,6 +113,16 @@ website:
               - engine/nuisance/omitted.ipynb
               - engine/nuisance/learners.ipynb
               - engine/nuisance/pilot.ipynb
+          - section: Estimated matrices
+            contents:
+              - engine/matrices/estimated.ipynb
+              - engine/matrices/working.ipynb
+              - engine/matrices/gaps.ipynb
+              - engine/matrices/probit.ipynb
+              - engine/matrices/polychoric.ipynb
+              - engine/matrices/fits.ipynb
+              - engine/matrices/tables.ipynb
+              - engine/matrices/compositions.ipynb
           - section: Scores
             contents:
               - engine/score/estimates.ipynb

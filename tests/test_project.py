@@ -19,6 +19,7 @@ LAYERS = [
     "_input",
     "datasets",
     "_nuisance",
+    "_matrices",
     "_score",
     "_simultaneous",
     "_plotting",

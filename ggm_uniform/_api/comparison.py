@@ -80,14 +80,17 @@ def _about(argument: Hashable) -> Iterator[None]:
         error.args = (f"In {argument}: {error}",)
         raise
 
-# %% ../../nbs/engine/api/comparison.ipynb #5bad9295
-def _sorted_columns(tables: Mapping[Hashable, Any], sides: Mapping[str, Any]) -> list[Roles]:
+# %% ../../nbs/engine/api/comparison.ipynb #194a5973
+def _sorted_columns(
+    tables: Mapping[Hashable, Any], sides: Mapping[str, Any], is_latent: bool
+) -> list[Roles]:
     """The roles of each table's columns, with the nodes in the order of the first."""
     own_sides = {role: _for_each(value, role, tables) for role, value in sides.items()}
     found: list[Roles] = []
     for number, (name, table) in enumerate(tables.items()):
         with _about(name):
-            roles = Roles.of(table, **{role: each[number] for role, each in own_sides.items()})
+            own = {role: each[number] for role, each in own_sides.items()}
+            roles = Roles.of(table, **own, is_latent=is_latent)
         first = found[0] if found else roles
         if len(unshared := first.nodes.names.symmetric_difference(roles.nodes.names, sort=False)):
             raise ValueError(
@@ -96,7 +99,7 @@ def _sorted_columns(tables: Mapping[Hashable, Any], sides: Mapping[str, Any]) ->
         found.append(roles.in_order(first) if found else roles)
     return found
 
-# %% ../../nbs/engine/api/comparison.ipynb #6c81ae22
+# %% ../../nbs/engine/api/comparison.ipynb #9f27ecae
 def compare_groups(
     data_a: Any, data_b: Any = None, edges: Any = None, *, paired: bool = False, **options: Any
 ) -> EdgeResult:
@@ -112,8 +115,9 @@ def compare_groups(
     paired : bool
         Whether rows with the same index are the same person. Not everyone need be in every table.
     **options
-        Those of `infer_edges`. `covariates` and `groups` are column names, or a tuple with one
-        table or array for each sample. Groups with the same label are always taken to be the same.
+        Those of `infer_edges`. `covariates`, `groups` and `weights` are column names, or a tuple with
+        one table or array for each sample.
+        Groups with the same label are always taken to be the same.
 
     Returns
     -------
@@ -123,7 +127,7 @@ def compare_groups(
         each sample's own estimate under its name. `p_value` tests that all networks are the same.
         Matrices and graphs show each edge's largest difference.
     """
-    sides = {role: options.pop(role, None) for role in ("covariates", "groups")}
+    sides = {role: options.pop(role, None) for role in ("covariates", "groups", "weights")}
     known = [*(field.name for field in fields(Options)), *sides]
     if unknown := options.keys() - known:
         raise TypeError(f"Unknown option {min(unknown)!r}; the options are {', '.join(known)}.")
@@ -131,7 +135,7 @@ def compare_groups(
     require_choice("paired", paired, (False, True))
     named = _named(data_a, data_b)
     tables = named or {"data_a": data_a, "data_b": data_b}
-    roles = _sorted_columns(tables, sides)
+    roles = _sorted_columns(tables, sides, settings.transform == "latent")
     if paired:
         require_pairs(roles, all(isinstance(table, pd.DataFrame) for table in tables.values()))
     analysis = Analysis.of(settings, roles[0].nodes, edges, len(tables))

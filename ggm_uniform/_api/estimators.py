@@ -121,11 +121,11 @@ class SqrtLasso(_GramRegressor):
         _require_between("alpha", self.alpha_)
         return sqrt_lasso(gram, response, allowed, self.alpha_ * np.sqrt(n / (n - 1)))
 
-# %% ../../nbs/engine/api/estimators.ipynb #044adba7
+# %% ../../nbs/engine/api/estimators.ipynb #cbc345f3
 class EdgeInference(BaseEstimator):
     """`infer_edges` as a scikit-learn estimator, for `clone` and for the end of a pipeline.
 
-    The parameters are those of `infer_edges`, but for `groups`, which goes to `fit`.
+    The parameters are those of `infer_edges`, but for `groups` and `weights`, which go to `fit`.
 
     Attributes
     ----------
@@ -172,12 +172,14 @@ class EdgeInference(BaseEstimator):
         """Do nothing. A pipeline calls this on every step that has an attribute `transform`."""
         return self
 
-    def fit(self, X: Any, y: Any = None, groups: Any = None) -> "EdgeInference":
+    def fit(
+        self, X: Any, y: Any = None, groups: Any = None, weights: Any = None
+    ) -> "EdgeInference":
         """Test the edges among the columns of `X`; `y` is ignored."""
         if hasattr(X, "columns"):  # a frame may hold categories, and infer_edges names its faults
             validate_data(self, X, skip_check_array=True)
         else:
-            finite = self.missing != "drop"
+            finite = self.missing == "raise"
             X = validate_data(
                 self,
                 X,
@@ -186,7 +188,7 @@ class EdgeInference(BaseEstimator):
                 ensure_min_samples=MIN_ROWS,
                 ensure_min_features=2,
             )
-        self.result_ = infer_edges(X, groups=groups, **self.get_params(deep=False))
+        self.result_ = infer_edges(X, groups=groups, weights=weights, **self.get_params(deep=False))
         self.p_value_ = self.result_.p_value
         self.critical_value_ = self.result_.critical_value
         return self
@@ -206,5 +208,5 @@ class EdgeInference(BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
-        tags.input_tags.allow_nan = self.missing == "drop"
+        tags.input_tags.allow_nan = self.missing != "raise"
         return tags

@@ -14,7 +14,7 @@ from .._input.roles import Roles
 from .._results.findings import EDGES
 from .._results.result import EdgeResult
 
-# %% ../../nbs/engine/api/inference.ipynb #00f612f9
+# %% ../../nbs/engine/api/inference.ipynb #8723f25f
 def infer_edges(
     data: Any,
     edges: Any = None,
@@ -30,6 +30,7 @@ def infer_edges(
     transform: str | None = Options.transform,
     dependence: str = Options.dependence,
     groups: Any = None,
+    weights: Any = None,
     random_state: RandomState = Options.random_state,
     n_jobs: int | None = Options.n_jobs,
     progress: bool | str = Options.progress,
@@ -58,18 +59,25 @@ def infer_edges(
     covariates : column names or table, optional
         Numeric or categorical variables to adjust for. They are never nodes and never penalised.
         A category, such as the person, gives the network within its levels.
-    missing : {"raise", "drop"}
-        Refuse missing values, or drop the rows that have any.
-    transform : {None, "rank", "robust"}
+    missing : {"raise", "drop", "keep"}
+        Refuse missing values, drop the rows that have any, or use every observed cell. With
+        `"keep"`, whether a cell is missing may depend on the observed values of its row.
+    transform : {None, "rank", "robust", "latent", "log-ratio"}
         `"rank"` replaces each node by the normal scores of its ranks; covariates then enter as curves.
         `"robust"` lets rows that are wild in many columns at once count for less.
+        `"latent"` takes binary and ordinal columns, also ordered categoricals, for normal variables
+        that were cut at thresholds, and uses only the ranks of the others.
+        `"log-ratio"` takes counts, shares or centred log-ratios, and gives the graph of the log
+        amounts behind them, which must be sparse.
     dependence : {"auto", "independent", "serial"}
         Whether rows are correlated, as in a time series or a panel; `"auto"` tests for it.
         `"independent"` also keeps rows that look like copies of others.
     groups : column name or array (n,), optional
         The cluster of each row. Rows in the same cluster may depend on each other in any way.
+    weights : column name or array (n,), optional
+        Sampling weights, on any scale. Pass the sampling units as `groups`.
     random_state : int, numpy Generator or RandomState, or None
-        The seed of the folds, the draws and the blocks.
+        The seed of the folds and the draws.
     n_jobs : int, optional
         The number of workers. By default that of `joblib.parallel_config`, or else all cores, as
         with -1. It does not change the answer.
@@ -94,7 +102,7 @@ def infer_edges(
         n_jobs=n_jobs,
         progress=progress,
     )
-    roles = Roles.of(data, covariates, groups)
+    roles = Roles.of(data, covariates, groups, weights, transform == "latent")
     analysis = Analysis.of(options, roles.nodes, edges, n_samples=1)
     family = analysis.fit(roles)
     return analysis.conclude(family, EDGES, family.sample.facts)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['fit_sample', 'Analysis']
 
-# %% ../../nbs/engine/api/pipeline.ipynb #c2be9324
+# %% ../../nbs/engine/api/pipeline.ipynb #80efea89
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,13 +17,16 @@ from .._input.checks import MIN_ROWS
 from .._input.edges import EdgeSet, Nodes
 from .._input.options import Options, as_seed
 from .._input.roles import Roles
-from .._input.table import prepare_table
+from .._input.table import Table, prepare_table
+from .._input.values import usable_values
 from .._linear.factors import Spectrum
+from .._matrices.compositions import opened
+from .._matrices.tables import matrix_table
 from .._nuisance.crossfit import CrossFit
 from .._results.findings import Findings, LiveFit, Quantity
 from .._results.result import EdgeResult
 from .._score.detection import describe_rows
-from .._score.methods import Task, choose_method
+from .._score.methods import MatrixMethod, Method, Task, choose_method
 from .._score.rows import Rows
 from .._score.sample import FittedSample
 from .._score.shapes import shape_advice
@@ -35,7 +38,7 @@ from .._simultaneous.scan import Scan
 from .._utils.arrays import Ints
 from .._utils.workers import Workers, one_blas_thread
 
-# %% ../../nbs/engine/api/pipeline.ipynb #52efe3ea
+# %% ../../nbs/engine/api/pipeline.ipynb #24048234
 _FEWEST_IN_FOLD = 5  # rows, for a fold that is solved by itself
 
 
@@ -53,20 +56,47 @@ def _draw_folds(rows: Rows, n: int, options: Options, rng: np.random.Generator) 
     return folds
 
 
+def _prepare(
+    roles: Roles, edges: EdgeSet, options: Options, workers: Workers, rng: np.random.Generator
+) -> tuple[Table, Method, float]:
+    """The table, the method that suits it, and what its transform adds to every standard error."""
+    if roles.weights.shape[1]:
+        options.require_weightable()
+    values = usable_values(roles, options)
+    if values.have_gaps or options.transform == "latent":
+        table, source = matrix_table(values, options.transform == "latent", workers)
+        return table, MatrixMethod(source), 1.0
+    table = prepare_table(values, options, edges)
+    error_factor = 1.0
+    if options.transform == "robust":
+        table, error_factor = tamed(table)
+    elif options.transform == "log-ratio":
+        worth = describe_rows(table, values.names, options.dependence).effective_rows
+        table, error_factor = opened(table, values.names, float(np.min(worth)), rng)
+    elif not options.transform and values.weights is None:
+        table = replace(
+            table, facts=table.facts | {"Shapes": shape_advice(table.gram, values.names)}
+        )
+    return table, choose_method(options), error_factor
+
+
 def fit_sample(
     roles: Roles, edges: EdgeSet, options: Options, workers: Workers, rng: np.random.Generator
 ) -> FittedSample:
     """Prepare a table, describe its rows, split them, and fit the nuisances of `edges`."""
-    table = prepare_table(roles, options, edges)
-    table, error_factor = tamed(table) if options.transform == "robust" else (table, 1.0)
-    advice = "" if options.transform else shape_advice(table.gram, roles.nodes.names)
+    table, method, error_factor = _prepare(roles, edges, options, workers, rng)
     p, n = table.gram.columns.shape
     rows, worth, detrended = describe_rows(table, roles.nodes.names, options.dependence)
-    task = Task(
-        Spectrum(detrended or table.gram, worth), edges, rows, n - table.n_adjusted, workers
-    )
+    if detrended and isinstance(method, MatrixMethod):
+        raise ValueError(
+            'The columns share a trend or a cycle, which missing="keep" and transform="latent" cannot '
+            "take out by themselves. Pass the time, or the phase of the cycle, in covariates=."
+        )
+    worth = worth * table.share
+    spectrum = Spectrum(detrended or table.gram, worth)
+    task = Task(spectrum, edges, rows, n - table.n_adjusted, workers, roles.weights.shape[1] > 0)
     all_folds = [_draw_folds(rows, n, options, rng) for _ in range(options.n_repeats)]
-    method = choose_method(options).suited_to(task, options, rng)
+    method = method.suited_to(task, options, rng)
 
     def cross_fit(task: Task) -> list[CrossFit]:
         columns = task.spectrum.gram.columns
@@ -81,7 +111,6 @@ def fit_sample(
         **table.facts,
         "Rows": str(rows),
         "Nuisance": nuisance,
-        "Shapes": advice,
     }
     return FittedSample(
         method=method,

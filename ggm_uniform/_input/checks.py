@@ -38,7 +38,7 @@ def _refuse(names: pd.Index, wrong: Any, problem: str) -> None:
     if np.any(wrong):
         raise ValueError(problem.format(quoted(names[wrong])))
 
-# %% ../../nbs/engine/input/checks.ipynb #3533dd03
+# %% ../../nbs/engine/input/checks.ipynb #6b894c63
 def is_categorical(column: pd.Series) -> bool:
     """Whether a column is marked as labels, by pandas or by Arrow."""
     return str(column.dtype).startswith(("category", "dictionary"))
@@ -72,13 +72,15 @@ def require_numbers(frame: pd.DataFrame) -> None:
     )
     if re.fullmatch(r"\s*[-+]?[\d.]*,[\d,.]+([eE][-+]?\d+)?\s*", value):
         way_out = "Read the file again with decimal=',' if that is a decimal comma, or else thousands=','."
+    if is_categorical(frame.iloc[:, wrong[0]]):
+        way_out += ' If it holds ordinal answers, make it an ordered categorical and pass transform="latent".'
     others = f" Nor are {quoted(frame.columns[wrong[1:]])}." if wrong[1:] else ""
     raise TypeError(
         f"Column {quoted(frame.columns[wrong[:1]])} is not numeric: it has type {frame.dtypes.iloc[wrong[0]]} "
         f"and holds {value[:60]!r}.{others} {way_out}"
     )
 
-# %% ../../nbs/engine/input/checks.ipynb #1f5e5a63
+# %% ../../nbs/engine/input/checks.ipynb #c8f3b5b9
 def require_shape(frame: pd.DataFrame) -> None:
     """Refuse an empty table, or one with a single variable."""
     if frame.empty:
@@ -112,8 +114,8 @@ def require_finite(columns: Floats, names: pd.Index) -> None:
 
 def require_variation(columns: Floats, names: pd.Index) -> None:
     """Refuse columns that are constant, to within rounding."""
-    low = columns.min(axis=1)
-    high = columns.max(axis=1)
+    low = np.fmin.reduce(columns, axis=1)
+    high = np.fmax.reduce(columns, axis=1)
     constant = high - low <= 4 * np.spacing(np.abs(high))
     _refuse(names, constant, "Constant columns carry no information: drop {}.")
 

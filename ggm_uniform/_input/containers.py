@@ -16,7 +16,7 @@ from scipy import sparse
 from .checks import quoted
 from .._utils.arrays import Floats, aligned
 
-# %% ../../nbs/engine/input/containers.ipynb #36c5b615
+# %% ../../nbs/engine/input/containers.ipynb #79914451
 def from_other_library(data: Any) -> Any:
     """A table or a column of polars, Arrow and the like as numpy columns, by name."""
     if isinstance(data, pd.DataFrame | pd.Series | np.ndarray):
@@ -28,7 +28,8 @@ def from_other_library(data: Any) -> Any:
     columns: dict[str, Any] = {}
     for column in table.iter_columns():
         if column.dtype in (nw.Categorical, nw.Enum):
-            columns[column.name] = pd.Categorical(column.to_list())
+            levels = column.dtype.categories if isinstance(column.dtype, nw.Enum) else None
+            columns[column.name] = pd.Categorical(column.to_list(), levels, levels is not None)
         else:
             columns[column.name] = (
                 column.to_list() if column.dtype.is_nested() else column.to_numpy()

@@ -60,12 +60,12 @@ def _require_category(column: pd.Series) -> None:
 
 _NOT_LABELS = {"datetime64", "datetime", "date", "timedelta64", "timedelta", "complex"}
 
-# %% ../../nbs/engine/input/covariates.ipynb #79035333
+# %% ../../nbs/engine/input/covariates.ipynb #3044b23a
 MAX_CROSSED = 4000  # levels, apart from the largest category and those that it determines
 
 
-def _indicators(codes: Ints) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
+def _indicators(codes: Ints, roots: Floats) -> sparse.csr_array:
+    return sparse.csr_array((roots, (np.arange(len(codes)), codes)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +80,10 @@ class Adjustment:
         Makes the crossed indicators orthonormal, once the absorbed means are out.
     basis : array (k, n)
         Orthonormal directions that the numeric covariates add.
+
+    Notes
+    -----
+    With weights, all of these and the columns have each row multiplied by the root of its weight.
     """
 
     absorbed: sparse.csr_array
@@ -88,14 +92,20 @@ class Adjustment:
     basis: Floats
 
     @classmethod
-    def of(cls, categories: list[Ints], numbers: Floats) -> "Adjustment":
-        """From each category's codes, and the numeric covariates, (k, n)."""
+    def of(
+        cls, categories: list[Ints], numbers: Floats, roots: Floats | None = None
+    ) -> "Adjustment":
+        """From each category's codes, the numeric covariates, (k, n), and the `roots` of any weights."""
         n = numbers.shape[1]
+        roots = np.ones(n) if roots is None else roots
         largest, *others = sorted([*categories, np.zeros(n, int)], key=np.max, reverse=True)
-        absorbed = _indicators(largest)
-        crossed = sparse.hstack([sparse.csr_array((n, 0)), *map(_indicators, others)], "csr")
-        shared = (absorbed / np.sqrt(absorbed.sum(axis=0))).T @ crossed
-        varies = crossed.sum(axis=0) - shared.power(2).sum(axis=0) > 0.1  # it is 0 or at least 1/2
+        absorbed = _indicators(largest, roots)
+        crossed = sparse.hstack(
+            [sparse.csr_array((n, 0)), *(_indicators(c, roots) for c in others)], "csr"
+        )
+        shared = (absorbed / np.sqrt(absorbed.power(2).sum(axis=0))).T @ crossed
+        sizes = crossed.power(2).sum(axis=0)
+        varies = sizes - shared.power(2).sum(axis=0) > NEGLIGIBLE * sizes
         if varies.sum() > MAX_CROSSED:
             raise ValueError(
                 f"Beside the category with the most levels, the covariates have {varies.sum():,} "
@@ -112,6 +122,7 @@ class Adjustment:
         """This adjustment with more numeric covariates."""
         numbers = numbers[np.ptp(numbers, axis=1) > 0]
         standardise(numbers)
+        numbers *= self.absorbed.data  # the root of each row's weight
         self.remove(numbers)
         _, lengths, directions = np.linalg.svd(numbers, full_matrices=False)
         new = directions[lengths**2 > NEGLIGIBLE * numbers.shape[1]]
@@ -128,7 +139,7 @@ class Adjustment:
         return self.n_absorbed + self.whitener.shape[1] + len(self.basis)
 
     def _within(self, rows: Floats) -> Floats:
-        means = self.absorbed.T @ rows / self.absorbed.sum(axis=0)[:, None]
+        means = self.absorbed.T @ rows / self.absorbed.power(2).sum(axis=0)[:, None]
         return rows - self.absorbed @ means
 
     def remove(self, columns: Floats) -> None:
@@ -162,7 +173,7 @@ def _straighten(columns: Floats, fitted: Floats, adjustment: Adjustment, n_terms
             :, 0
         ]
 
-# %% ../../nbs/engine/input/covariates.ipynb #33e51746
+# %% ../../nbs/engine/input/covariates.ipynb #2e541fa4
 @dataclass(frozen=True, eq=False)
 class Covariates:
     """The user's covariates: the `numbers`, (k, n), and the codes of each category, by name."""
@@ -173,11 +184,11 @@ class Covariates:
 
     @classmethod
     def of(cls, frame: pd.DataFrame) -> "Covariates":
-        """Sort complete columns into numbers and categories, and check them."""
+        """Sort columns into numbers and categories, and check them. A gap is NaN, or the code -1."""
         if not frame.shape[1]:
             return cls(frame.columns, np.empty((0, len(frame))), {})
         numeric = np.array([holds_numbers(column) for _, column in frame.items()], bool)
-        numbers = np.array(frame.loc[:, numeric].to_numpy(float).T, order="C")
+        numbers = np.array(frame.loc[:, numeric].to_numpy(float, na_value=np.nan).T, order="C")
         require_finite(numbers, frame.columns[numeric])
         categories = {}
         for name, column in frame.loc[:, ~numeric].items():
@@ -190,6 +201,9 @@ class Covariates:
                 )
         return cls(frame.columns[numeric], numbers, categories)
 
+    def __len__(self) -> int:
+        return len(self.numbers) + len(self.categories)
+
     def in_company(self) -> Flags:
         """Mark the rows that share each of their levels with another such row."""
         kept = np.ones(self.numbers.shape[1], bool)
@@ -199,10 +213,12 @@ class Covariates:
                 kept &= np.bincount(codes, kept)[codes] > 1
         return kept
 
-    def adjust(self, columns: Floats, ranked: bool) -> tuple[Adjustment, int]:
+    def adjust(
+        self, columns: Floats, ranked: bool, roots: Floats | None = None
+    ) -> tuple[Adjustment, int]:
         """Take the covariates out of `columns`, in place; also return the degrees of freedom used."""
         n = columns.shape[1]
-        count = len(self.numbers) + len(self.categories)
+        count = len(self)
         numbers = self.numbers
         n_terms = _n_terms(n, count + (count > 1)) if ranked else 1
         if ranked and len(numbers):
@@ -210,7 +226,7 @@ class Covariates:
             numbers = np.vstack(
                 [*_curves(scores, n_terms), numbers[: len(numbers) * (n_terms > 1)]]
             )
-        adjustment = Adjustment.of(list(self.categories.values()), numbers)
+        adjustment = Adjustment.of(list(self.categories.values()), numbers, roots)
         if count == 1 or n_terms == 1:
             adjustment.remove(columns)
             return adjustment, adjustment.df

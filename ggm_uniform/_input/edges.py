@@ -164,7 +164,7 @@ def locate(names: pd.Index, wanted: Iterable[Any], role: str) -> Ints:
             raise ValueError(f"Unknown column {name!r} in {role}. {hint}")
     return np.array(positions, dtype=np.int64)
 
-# %% ../../nbs/engine/input/edges.ipynb #fc63fe53
+# %% ../../nbs/engine/input/edges.ipynb #09ca9abb
 @dataclass(frozen=True, eq=False)
 class Nodes:
     """The column names of the user's table, and the positions of those that are nodes."""
@@ -183,7 +183,7 @@ class Nodes:
         if len(adjusted := columns[~np.isin(columns, self.positions)]):
             name = self.header[adjusted].tolist()[0]
             raise ValueError(
-                f"Column {name!r} in {role} is a covariate or the group label, not a node."
+                f"Column {name!r} in {role} is a covariate, the group label or the weight, not a node."
             )
         return np.searchsorted(self.positions, columns)
 

@@ -61,7 +61,7 @@ def require_level(alpha: Any, n_boot: int = 0, tails: int = 1) -> None:
             "or n_boot=0 for Sidak cut-offs."
         )
 
-# %% ../../nbs/engine/input/options.ipynb #30ae9898
+# %% ../../nbs/engine/input/options.ipynb #614480de
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """The settings of `infer_edges` that do not depend on the table, checked."""
@@ -94,14 +94,36 @@ class Options:
                 "n_repeats repeats the split into folds, so it needs n_folds of 2 or more."
             )
         require_choice("pooling", self.pooling, ("dml2", "dml1"))
-        require_choice("missing", self.missing, ("raise", "drop"))
-        require_choice("transform", self.transform, (None, "rank", "robust"))
+        require_choice("missing", self.missing, ("raise", "drop", "keep"))
+        require_choice("transform", self.transform, (None, "rank", "robust", "latent", "log-ratio"))
+        if self.missing == "keep" and self.transform not in (None, "latent"):
+            raise ValueError(
+                f'missing="keep" cannot be combined with transform="{self.transform}".'
+            )
+        if self.missing == "keep":
+            self.require_default('missing="keep"')
+        if self.transform in ("latent", "log-ratio"):
+            self.require_default(f'transform="{self.transform}"')
         require_choice("dependence", self.dependence, ("auto", "independent", "serial"))
         require_choice("progress", self.progress, ("auto", True, False))
         if self.n_jobs is not None and (not is_integer(self.n_jobs) or self.n_jobs == 0):
             raise ValueError(
                 f"n_jobs must be a number of workers, or -1 for all cores; got {self.n_jobs!r}."
             )
+
+    def require_default(self, route: str) -> None:
+        """Refuse another nuisance method, or folds, for an option that only the default serves."""
+        if self.has_learner or self.nuisance != Options.nuisance or self.n_folds > 1:
+            raise ValueError(
+                f"{route} cannot be combined with nuisance= or n_folds=: leave those out."
+            )
+
+    def require_weightable(self) -> None:
+        """Refuse what cannot be done with sampling weights."""
+        self.require_default("weights=")
+        if self.missing == "keep" or self.transform:
+            other = f'transform="{self.transform}"' if self.transform else 'missing="keep"'
+            raise ValueError(f"weights= cannot be combined with {other}.")
 
     def as_record(self) -> dict[str, Any]:
         """The settings as plain values, with a learner by its class."""

@@ -157,13 +157,13 @@ def _refit(columns: Floats) -> Floats:
     weights = np.linalg.eigh(columns @ columns.T)[1][:, 0]
     return weights / np.abs(weights).max()
 
-# %% ../../nbs/engine/input/relations.ipynb #c14fc6c7
+# %% ../../nbs/engine/input/relations.ipynb #7b2202a7
 def _composition(what: str) -> ValueError:
     return ValueError(
         f"{what} in every row, as do shares that sum to one, percentages, centred log-ratios and "
         "the indicators of one category. That alone links every pair, and leaving a column out "
-        "does not cure it. Analyse the amounts before they were divided by their total, or their "
-        "logarithms. Pass a category as a single column in covariates=."
+        'does not cure it. Pass counts, shares or centred log-ratios with transform="log-ratio". '
+        "Pass a category as a single column in covariates=."
     )
 
 

@@ -41,7 +41,7 @@ class Fold(NamedTuple):
     training: Floats
     held_out: Floats
 
-# %% ../../nbs/engine/nuisance/crossfit.ipynb #c1400a5c
+# %% ../../nbs/engine/nuisance/crossfit.ipynb #30fb35b5
 @dataclass(frozen=True, eq=False)
 class CrossFit:
     """One split of the rows: `fits[f]` has not seen fold f, and supplies the residuals there."""
@@ -79,7 +79,7 @@ class CrossFit:
         parts = [fit.residuals(source, target) for fit in self.fits]
         if len(parts) == 1:
             return parts[0]
-        r, v, n_controls, _, x, slack, _ = zip(*parts, strict=True)
+        r, v, n_controls, _, x, slack, *_ = zip(*parts, strict=True)
         cost = np.mean(n_controls, axis=0) * control_cost(len(parts))
         regressor = None if x[0] is None else self._join(x)
         # A selection on part of the rows misses more, most of all in promising pairs: so no strata.

@@ -73,7 +73,7 @@ def edge_table(findings: Findings, rows: Ints | None) -> pd.DataFrame:
     columns |= dict(zip(NUMBERS, numbers, strict=True)) | {"significant": significant}
     return pd.DataFrame(columns | own, rows, copy=False)
 
-# %% ../../nbs/engine/results/tables.ipynb #c7bb5720
+# %% ../../nbs/engine/results/tables.ipynb #08a5cde1
 MAX_MATRIX = 15_000
 
 
@@ -132,7 +132,7 @@ def precision_table(findings: Findings, sample: FittedSample, rows: Ints) -> pd.
             "precision would set the untested pairs to zero: fit again without edges=."
         )
     graph = adjacency_table(findings, rows)
-    matrix = precision_on_graph(sample.spectrum.gram.block(np.arange(p)), graph.to_numpy())
+    matrix = precision_on_graph(sample.correlations, graph.to_numpy())
     return pd.DataFrame(matrix / np.outer(sample.sd, sample.sd), graph.index, graph.columns)
 
 

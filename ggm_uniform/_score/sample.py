@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FittedSample']
 
-# %% ../../nbs/engine/score/sample.ipynb #3b11e3ad
+# %% ../../nbs/engine/score/sample.ipynb #c63e3404
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,14 +13,13 @@ import numpy as np
 
 from .._linear.factors import Spectrum
 from .._linear.gram import NEGLIGIBLE
-from .._linear.pairs import Residuals
+from .._matrices.fits import MatrixFit
 from .._nuisance.crossfit import CrossFit
 from .._nuisance.selection import AllControls
 from .estimates import Estimates
-from .methods import Method
+from .methods import DefaultMethod, MatrixMethod, Method
 from .pooling import median_of_splits
 from .rows import Rows
-from .sandwich import small_sample_score
 from .._utils.arrays import Flags, Floats, Ints
 
 # %% ../../nbs/engine/score/sample.ipynb #8b485eb4
@@ -45,7 +44,7 @@ def _confirmed_by(estimates: Estimates, other: Estimates) -> Estimates:
         std_err=error * estimates.noise_ratio, df=np.minimum(estimates.df, other.df)
     )
 
-# %% ../../nbs/engine/score/sample.ipynb #ebac175d
+# %% ../../nbs/engine/score/sample.ipynb #d3f7507f
 @dataclass(frozen=True, eq=False)
 class FittedSample:
     """Everything that was fitted to one table.
@@ -89,18 +88,22 @@ class FittedSample:
             scored.append(self.rows.correct(*as_if_independent, residuals))
         return median_of_splits(scored, self.method.is_symmetric)
 
+    @property
+    def correlations(self) -> Floats:
+        """The correlation matrix that the edges come from."""
+        if isinstance(self.method, MatrixMethod):
+            return self.method.source.estimate.matrix
+        return self.spectrum.gram.block(np.arange(len(self.sd)))
+
     def multiple_correlations(self) -> tuple[Estimates, Floats]:
         """Each node and its least-squares fit on all others, scored as if they were an edge."""
         fit = self.splits[0].fits[0]
-        if not isinstance(fit, AllControls):
-            gram = self.spectrum.gram
-            fit = AllControls.fit(gram, np.empty_like(gram.columns))
-        nodes = fit.covariance @ fit.innovations
-        fitted = nodes - fit.innovations / np.diag(fit.precision)[:, None]
-        pairs = Residuals(nodes, fitted, np.full(len(nodes), fit.rank - 2))
+        if not isinstance(fit, AllControls | MatrixFit):
+            fit = AllControls.fit(self.spectrum.gram, np.empty_like(self.spectrum.gram.columns))
+        pairs = fit.explained()
+        method = self.method if isinstance(fit, MatrixFit) else DefaultMethod()
         with np.errstate(all="ignore"):
-            charged = pairs._replace(n_controls=self.rows.df_used(pairs.n_controls))
-            estimates, influence = self.rows.correct(*small_sample_score(charged, None), pairs)
+            estimates, influence = self.rows.correct(*method.score(pairs, self.rows, None), pairs)
             estimates = estimates._replace(std_err=estimates.std_err * self.error_factor)
             return _without_undefined(estimates, influence), influence
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['check_assumptions']
 
-# %% ../../nbs/engine/diagnostics/assumptions.ipynb #c9ad3d80
+# %% ../../nbs/engine/diagnostics/assumptions.ipynb #5b4cd2ad
 from functools import cache
 from typing import Any
 
@@ -14,16 +14,17 @@ import pandas as pd
 from scipy.special import ndtri
 
 from .._linear.gram import Gram, invert
+from .._matrices.fits import MatrixFit
 from .._nuisance.crossfit import CrossFit, Nuisance
 from .._nuisance.omitted import CheckedSelection
 from .._nuisance.selection import DoubleSelection
 from .._results.result import EdgeResult
 from .._utils.arrays import Floats, Ints, slices
 
-# %% ../../nbs/engine/diagnostics/assumptions.ipynb #28934718
+# %% ../../nbs/engine/diagnostics/assumptions.ipynb #ba3a22a5
 def _node_residuals(split: CrossFit, ends: Ints, side: Ints) -> tuple[Floats, Floats]:
     """What all other variables leave of one end of each edge, and the controls that this took."""
-    r, v, n_controls, _, regressor, _, _ = split.residuals(ends[:, 0], ends[:, 1])
+    r, v, n_controls, _, regressor, *_ = split.residuals(ends[:, 0], ends[:, 1])
     x = v if regressor is None else regressor
     theta = (np.vecdot(r, v) / np.vecdot(x, v))[:, None]
     of_source = r - theta * x
@@ -93,7 +94,7 @@ def _verdicts(
     bias = np.sqrt(shown * np.where(shown == first, second, first) * effective_rows)
     return bias, np.where(bias > 1, "corrected" if is_corrected else "false edges likely", "ok")
 
-# %% ../../nbs/engine/diagnostics/assumptions.ipynb #01b68e51
+# %% ../../nbs/engine/diagnostics/assumptions.ipynb #8236050c
 def check_assumptions(result: EdgeResult) -> pd.DataFrame:
     """What the data can say about the assumptions, with one row for each node of a tested edge.
 
@@ -113,6 +114,10 @@ def check_assumptions(result: EdgeResult) -> pd.DataFrame:
     ends = np.column_stack(edges.take(slice(edges.p - 1 if edges.pairs is None else None)))
     nodes, place = np.unique(ends, return_index=True)
     fit = sample.splits[0].fits[0]
+    if isinstance(fit, MatrixFit):
+        raise ValueError(
+            'check_assumptions needs residuals, which missing="keep" and transform="latent" do not have.'
+        )
     gram = sample.spectrum.gram
     p, n = gram.columns.shape
     worth = float(np.min(sample.spectrum.effective_rows))
