@@ -31,6 +31,7 @@ website:
           - tutorials/04_more_variables_than_rows.ipynb
           - tutorials/05_graphical_lasso.ipynb
           - tutorials/06_many_subjects.ipynb
+          - tutorials/07_questionnaire.ipynb
       - section: "Part I: the paper"
         contents:
           - method/01_model.ipynb
@@ -51,6 +52,7 @@ website:
           - method/14_dependent_rows.ipynb
           - method/15_contrasts.ipynb
           - method/16_comparisons.ipynb
+          - method/17_data_as_they_come.ipynb
           - method/19_learners.ipynb
           - method/20_diagnostics.ipynb
           - method/21_simulation.ipynb
@@ -59,6 +61,8 @@ website:
           - studies/calibration.ipynb
           - studies/robustness.ipynb
           - studies/awkward.ipynb
+          - studies/questions.ipynb
+          - studies/routes.ipynb
           - studies/paper.ipynb
           - studies/benchmarks.ipynb
       - section: Look it up
@@ -122,6 +126,8 @@ website:
               - engine/matrices/polychoric.ipynb
               - engine/matrices/fits.ipynb
               - engine/matrices/tables.ipynb
+              - engine/matrices/counts.ipynb
+              - engine/matrices/closure.ipynb
               - engine/matrices/compositions.ipynb
           - section: Scores
             contents:

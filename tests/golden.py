@@ -80,6 +80,10 @@ def cases():
         for label, options in ROLES.items():
             yield f"{name}: {label}", lambda x=x, o=options: gu.infer_edges(with_sides(x), **o)
         yield f"{name}: gaps", lambda x=x: gu.infer_edges(gappy(x), missing="drop")
+        yield f"{name}: gaps kept", lambda x=x: gu.infer_edges(gappy(x), missing="keep")
+        yield f"{name}: latent", lambda x=x: gu.infer_edges(x.round(), transform="latent")
+        yield f"{name}: shares", lambda x=x: gu.infer_edges(np.exp(x), transform="log-ratio")
+        yield f"{name}: weights", lambda x=x: gu.infer_edges(x, weights=1 + np.arange(len(x)) % 5)
     for name in ("very long", "wide", "series", "faint series", "two sums", "two sums, wide"):
         yield name, lambda name=name: gu.infer_edges(table(name))
     yield "trend", lambda: gu.infer_edges(table("long") + np.arange(300)[:, None] / 90)

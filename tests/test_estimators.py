@@ -42,8 +42,8 @@ def test_pipeline_keeps_names_and_parameters(table, same):
 
 def test_estimator_has_the_defaults_of_infer_edges():
     defaults = {**gu.infer_edges.__kwdefaults__, "edges": None}
-    assert gu.EdgeInference().get_params() | {"groups": None} == defaults
-    assert vars(gu.EdgeInference()) | {"groups": None} == defaults
+    assert gu.EdgeInference().get_params() | {"groups": None, "weights": None} == defaults
+    assert vars(gu.EdgeInference()) | {"groups": None, "weights": None} == defaults
     assert gu.EdgeInference().transform is None
     assert gu.EdgeInference().set_params(transform="rank").transform == "rank"
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['fit_sample', 'Analysis']
 
-# %% ../../nbs/engine/api/pipeline.ipynb #80efea89
+# %% ../../nbs/engine/api/pipeline.ipynb #ced7f8bb
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -20,6 +20,7 @@ from .._input.roles import Roles
 from .._input.table import Table, prepare_table
 from .._input.values import usable_values
 from .._linear.factors import Spectrum
+from .._linear.gram import Gram
 from .._matrices.compositions import opened
 from .._matrices.tables import matrix_table
 from .._nuisance.crossfit import CrossFit
@@ -35,10 +36,10 @@ from .._simultaneous.calibration import choose_calibration
 from .._simultaneous.contrasts import Comparisons
 from .._simultaneous.families import EdgeFamily
 from .._simultaneous.scan import Scan
-from .._utils.arrays import Ints
+from .._utils.arrays import Floats, Ints
 from .._utils.workers import Workers, one_blas_thread
 
-# %% ../../nbs/engine/api/pipeline.ipynb #24048234
+# %% ../../nbs/engine/api/pipeline.ipynb #8cfa488f
 _FEWEST_IN_FOLD = 5  # rows, for a fold that is solved by itself
 
 
@@ -58,35 +59,48 @@ def _draw_folds(rows: Rows, n: int, options: Options, rng: np.random.Generator) 
 
 def _prepare(
     roles: Roles, edges: EdgeSet, options: Options, workers: Workers, rng: np.random.Generator
-) -> tuple[Table, Method, float]:
-    """The table, the method that suits it, and what its transform adds to every standard error."""
+) -> tuple[Table, Method, Floats]:
+    """The table, the method that suits it, and what its transform adds to each node's errors."""
     if roles.weights.shape[1]:
         options.require_weightable()
     values = usable_values(roles, options)
+    error_factors: Floats = np.ones(len(values.columns))
     if values.have_gaps or options.transform == "latent":
         table, source = matrix_table(values, options.transform == "latent", workers)
-        return table, MatrixMethod(source), 1.0
+        return table, MatrixMethod(source), error_factors
     table = prepare_table(values, options, edges)
-    error_factor = 1.0
     if options.transform == "robust":
-        table, error_factor = tamed(table)
+        table, factor = tamed(table)
+        error_factors *= factor**0.5
     elif options.transform == "log-ratio":
         worth = describe_rows(table, values.names, options.dependence).effective_rows
-        table, error_factor = opened(table, values.names, float(np.min(worth)), rng)
+        table, error_factors = opened(table, values.names, float(np.min(worth)), rng)
     elif not options.transform and values.weights is None:
         table = replace(
             table, facts=table.facts | {"Shapes": shape_advice(table.gram, values.names)}
         )
-    return table, choose_method(options), error_factor
+    return table, choose_method(options), error_factors
+
+
+def _centred(table: Table) -> Table:
+    """Weighted rows need not add up to zero, and their mean would look like memory."""
+    columns = table.gram.columns
+    return replace(
+        table,
+        gram=Gram.of(columns - columns.mean(axis=1, keepdims=True), table.gram.matrix.size > 0),
+    )
 
 
 def fit_sample(
     roles: Roles, edges: EdgeSet, options: Options, workers: Workers, rng: np.random.Generator
 ) -> FittedSample:
     """Prepare a table, describe its rows, split them, and fit the nuisances of `edges`."""
-    table, method, error_factor = _prepare(roles, edges, options, workers, rng)
+    table, method, error_factors = _prepare(roles, edges, options, workers, rng)
     p, n = table.gram.columns.shape
-    rows, worth, detrended = describe_rows(table, roles.nodes.names, options.dependence)
+    is_weighted = roles.weights.shape[1] > 0
+    rows, worth, detrended = describe_rows(
+        _centred(table) if is_weighted else table, roles.nodes.names, options.dependence
+    )
     if detrended and isinstance(method, MatrixMethod):
         raise ValueError(
             'The columns share a trend or a cycle, which missing="keep" and transform="latent" cannot '
@@ -94,7 +108,7 @@ def fit_sample(
         )
     worth = worth * table.share
     spectrum = Spectrum(detrended or table.gram, worth)
-    task = Task(spectrum, edges, rows, n - table.n_adjusted, workers, roles.weights.shape[1] > 0)
+    task = Task(spectrum, edges, rows, n - table.n_adjusted, workers, is_weighted)
     all_folds = [_draw_folds(rows, n, options, rng) for _ in range(options.n_repeats)]
     method = method.suited_to(task, options, rng)
 
@@ -123,7 +137,7 @@ def fit_sample(
         by_fold=options.folds > 1 and options.pooling == "dml1",
         sd=table.sd,
         used=table.used,
-        error_factor=error_factor,
+        error_factors=error_factors,
         facts={label: line for label, line in facts.items() if line},
     )
 

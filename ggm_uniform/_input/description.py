@@ -12,7 +12,7 @@ from .checks import listing, quoted
 from .values import Values
 from .._utils.arrays import Floats, Ints
 
-# %% ../../nbs/engine/input/description.ipynb #2eda77d2
+# %% ../../nbs/engine/input/description.ipynb #c90a00f4
 def is_constant_within(values: Ints, levels: Ints) -> bool:
     """Whether each of the `levels` has only one of the `values`."""
     some = np.empty(levels.max() + 1, values.dtype)
@@ -53,8 +53,9 @@ def _items(values: Values) -> str:
     if not len(few):
         return ""
     return (
-        f"{len(few):,} of the columns, such as {quoted(values.names[few[:1]])}, have at most {_MOST_ANSWERS} values, "
-        'so the edges are those of the coded answers; transform="latent" gives those of normal variables behind them'
+        f"{len(few):,} of the columns, such as {quoted(values.names[few[:1]])}, have at most "
+        f"{_MOST_ANSWERS} values, so the edges are those of the coded answers; "
+        'transform="latent" gives those of normal variables behind them'
     )
 
 
@@ -62,7 +63,8 @@ def _gaps(values: Values) -> str:
     missing = np.isnan(values.columns)
     worst = missing.sum(axis=1).argmax(keepdims=True)
     return (
-        f"{missing.sum():,} of {missing.size:,} cells ({missing.mean():.1%}), in {missing.any(axis=0).sum():,} rows; "
+        f"{missing.sum():,} of {missing.size:,} cells ({missing.mean():.1%}), "
+        f"in {missing.any(axis=0).sum():,} rows; "
         f"most in {quoted(values.names[worst])} ({missing[worst].mean():.1%}); "
         f"each pair was seen together in at least {values.together().min():,.0f} rows"
     )

@@ -27,7 +27,7 @@ from .options import Options
 from .roles import Roles
 from .._utils.arrays import Flags, Floats, Ints
 
-# %% ../../nbs/engine/input/values.ipynb #28689bc2
+# %% ../../nbs/engine/input/values.ipynb #62c1b4a0
 def _complete_rows(columns: Floats, roles: Roles, missing: str) -> Flags:
     """Mark the rows without missing values, or refuse if there are others and they may not be dropped."""
     sides = [roles.covariates, roles.groups, roles.weights]
@@ -39,12 +39,16 @@ def _complete_rows(columns: Floats, roles: Roles, missing: str) -> Flags:
     labels = roles.nodes.names.tolist() + [name for side in sides for name in side.columns.tolist()]
     counts = np.concatenate([gap.sum(axis=1) for gap in (np.isnan(columns), *gaps)])
     worst = [i for i in np.argsort(-counts, kind="stable") if counts[i]]
-    dropping = f'or missing="drop" to use the {complete.sum()} complete rows'
+    way_out = f'Pass missing="keep" to use every observed cell, or "drop" for the {complete.sum()} complete rows.'
     if complete.sum() < MIN_ROWS:
-        dropping = f"since too few rows are complete ({complete.sum()})"
+        way_out = f'Too few rows are complete ({complete.sum()}): pass missing="keep" to use every observed cell.'
+    if len(complete) - counts.max() < MIN_ROWS:
+        way_out = (
+            'Remove the emptiest columns, which have hardly a value; then pass missing="keep".'
+        )
     raise ValueError(
-        f"Missing values in {listing(f'{labels[i]!r} ({counts[i]})' for i in worst)}. Pass "
-        f'missing="keep" to use every observed cell, {dropping}. Do not fill them in: that creates false edges.'
+        f"Missing values in {listing(f'{labels[i]!r} ({counts[i]})' for i in worst)}. {way_out} "
+        "Do not fill them in: that creates false edges."
     )
 
 

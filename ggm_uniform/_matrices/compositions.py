@@ -5,22 +5,28 @@
 # %% auto #0
 __all__ = ['opened']
 
-# %% ../../nbs/engine/matrices/compositions.ipynb #6c13cf9f
+# %% ../../nbs/engine/matrices/compositions.ipynb #e8220ee6
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.special import log_ndtr, ndtri_exp
 
-from .._input.checks import quoted
 from .._input.covariates import Adjustment
 from .._input.table import Table
 from .._input.transforms import rescale
 from .._linear.gram import Gram
-from .working import working_graph, working_precision
-from .._utils.arrays import Flags, Floats
+from .closure import closure_factors
+from .counts import Amounts
+from ggm_uniform._matrices.working import (
+    correlations,
+    price_of_edge,
+    working_graph,
+    working_precision,
+)
+from .._utils.arrays import Floats
 
-# %% ../../nbs/engine/matrices/compositions.ipynb #60d488c2
+# %% ../../nbs/engine/matrices/compositions.ipynb #1b7a1a16
 _FIRST_ROWS = 25  # the first selection acts as if the table had only so many
 _STEPS = 10  # after each selection
 _LAST_ROUNDS = 4
@@ -39,73 +45,104 @@ def _with_level(covariance: Floats, precision: Floats) -> Floats:
     return covariance - with_mean - with_mean[:, None] + with_mean @ weights + variance
 
 
-def _redraw(
-    ratios: Floats, depth: Floats, zeros: Flags, precision: Floats, rng: np.random.Generator
-) -> None:
-    """Draw each zero given the rest of its row. `depth` is how far below its limit it lies."""
-    weights, variance = _level(precision)
-    of_ratios = precision - np.outer(weights, weights) / variance
-    gappy = np.flatnonzero(zeros.any(axis=1))
-    # In an order that is the same however the columns are arranged.
-    for j in gappy[np.argsort(np.vecdot(ratios[gappy], ratios[gappy]))]:
-        rows = np.flatnonzero(zeros[j])
-        near = np.flatnonzero(precision[j])
-        pull = (
-            precision[j, near] @ ratios[np.ix_(near, rows)]
-            - weights[j] / variance * (weights @ ratios)[rows]
+_FEW_PARTS = 40  # with more, the closure's edges are too weak to mislead the selection
+
+
+def _sparsest(covariance: Floats, worth: float) -> Floats:
+    """The precision matrix of the log-ratios, plus the term of rank one that cancels most of it."""
+    p = len(covariance)
+    centred = np.eye(p) - 1 / p
+    unit, scale = correlations(np.linalg.inv(centred @ covariance @ centred + 1 / p) - 1 / p)
+    off = 1 - np.eye(p)
+    typical = np.median(np.abs(unit)) + 1e-3
+    factors = np.vstack([np.clip(-unit * off / typical, -1, 1), np.ones(p)]) * np.sqrt(typical)
+    for tolerance in np.geomspace(0.2, min(3 / np.sqrt(worth), 0.2), 40):
+        fits = off * np.exp(-(((unit + factors[:, :, None] * factors[:, None]) / tolerance) ** 2))
+        best = -np.vecdot(fits * unit, factors[:, None]) / (
+            np.vecdot(fits, factors[:, None] ** 2) + 1e-4
         )
-        sd = of_ratios[j, j] ** -0.5
-        now = pull * sd
-        drawn = ndtri_exp(log_ndtr(now + depth[j, rows] / sd) - rng.exponential(size=len(rows)))
-        ratios[j, rows] += (drawn - now) * sd
-        depth[j, rows] -= (drawn - now) * sd
+        factors = (factors + best) / 2
+    factor = factors[fits.sum(axis=(1, 2)).argmax()]
+    return (unit + np.outer(factor, factor) + 0.01 / p) * scale  # the last term keeps it regular
+
+
+def _refitted(covariance: Floats, precision: Floats, rows: float) -> Floats:
+    """One selection, and some steps of the EM algorithm on its graph."""
+    graph = working_graph(_with_level(covariance, precision), rows)
+    for _ in range(_STEPS):
+        precision = working_precision(_with_level(covariance, precision), graph)
+    return precision
+
+
+def _criterion(covariance: Floats, worth: float, precision: Floats) -> float:
+    weights, variance = _level(precision)
+    misfit = np.vdot(precision - np.outer(weights, weights) / variance, covariance)
+    deviance = worth * (misfit - np.linalg.slogdet(precision)[1] - np.log(variance))
+    return float(deviance + price_of_edge(len(weights)) * np.count_nonzero(precision) / 2)
+
+
+def _best_start(covariance: Floats, grown: Floats, worth: float) -> Floats:
+    own = 1 / np.diag(covariance)
+    starts = [
+        grown,
+        np.diag(own) + 2 * np.outer(own, own) / own.sum(),
+        _sparsest(covariance, worth),
+    ]
+    for _ in range(_LAST_ROUNDS - 1):
+        starts = [_refitted(covariance, start, worth) for start in starts]
+    return min(starts, key=partial(_criterion, covariance, worth))
 
 
 def _fit(
-    ratios: Floats, zeros: Flags, adjustment: Adjustment, worth: float, rng: np.random.Generator
-) -> tuple[Floats, Flags]:
-    """The working precision matrix and its graph. The zeros in `ratios` end as draws from it."""
-    n = ratios.shape[1]
+    ratios: Floats,
+    amounts: Amounts | None,
+    adjustment: Adjustment,
+    worth: float,
+    rng: np.random.Generator,
+) -> Floats:
+    """The working precision matrix. With uncertain `amounts`, the `ratios` end as draws from it."""
+    p, n = ratios.shape
     covariance = ratios @ ratios.T / n
     precision = np.diag(1 / np.diag(covariance))
-    depth = np.zeros_like(ratios)
-    doublings = np.arange(np.log2(worth / _FIRST_ROWS))
-    for rows in [*_FIRST_ROWS * 2**doublings, *[worth] * _LAST_ROUNDS]:
-        graph = working_graph(_with_level(covariance, precision), rows)
-        for _ in range(_STEPS):
-            precision = working_precision(_with_level(covariance, precision), graph)
-            if zeros.any():
-                _redraw(ratios, depth, zeros, precision, rng)
+    growing = _FIRST_ROWS * 2 ** np.arange(np.log2(worth / _FIRST_ROWS))
+    for stage, rows in enumerate([*growing, *[worth] * _LAST_ROUNDS]):
+        if stage == len(growing) + 1 and p <= min(_FEW_PARTS, worth / 3):
+            precision = _best_start(covariance, precision, worth)
+        precision = _refitted(covariance, precision, rows)
+        if amounts:
+            graph = (precision != 0) & ~np.eye(p, dtype=bool)
+            for _ in range(_STEPS):
+                amounts.redraw(ratios, precision, rng)
                 adjustment.remove(ratios)
                 covariance = ratios @ ratios.T / n
-    return precision, graph
+                precision = working_precision(_with_level(covariance, precision), graph)
+    return precision
 
-# %% ../../nbs/engine/matrices/compositions.ipynb #b09bcba0
+# %% ../../nbs/engine/matrices/compositions.ipynb #194d3faa
 def opened(
     table: Table, names: pd.Index, worth: float, rng: np.random.Generator
-) -> tuple[Table, float]:
-    """A table of log amounts for a table of log-ratios, and the factor for its standard errors."""
+) -> tuple[Table, Floats]:
+    """A table of log amounts for a table of log-ratios, and each node's factor for its edges' errors."""
     p, n = table.gram.columns.shape
     ratios = table.gram.columns * table.sd[:, None]
     given = table.as_given()[:p]
     zeros = (given == 0) & (given.min() >= 0)
     adjustment = table.adjustment or Adjustment.of([], ratios[:0])
-    precision, graph = _fit(ratios, zeros, adjustment, worth, rng)
-    if (hubs := graph.sum(axis=1) > (p - 1) / 2).any():
-        raise ValueError(
-            f'transform="log-ratio" needs a sparse graph, and {quoted(names[hubs])} is linked to over half of '
-            "the other parts. Shares cannot tell that from a change in the total. Include more parts."
-        )
+    amounts = Amounts.of(given) if zeros.any() else None
+    precision = _fit(ratios, amounts, adjustment, worth, rng)
     weights, variance = _level(precision)
     level = rng.standard_normal((1, n))
     (adjustment.also(ratios) if p + adjustment.df + 1 < n else adjustment).remove(level)
     rescale(level)
-    amounts = ratios - weights @ ratios + np.sqrt(variance) * level
-    sd = rescale(amounts)
+    logs = ratios - weights @ ratios + np.sqrt(variance) * level
+    sd = rescale(logs)
     step = "took log-ratios, and restored each row's level from a sparse model"
     if zeros.any():
-        step += f"; drew {zeros.sum():,} zeros ({zeros.mean():.1%}) from below their row's smallest value"
+        step += f"; since {zeros.sum():,} cells ({zeros.mean():.1%}) are zero, drew the amounts"
     facts = table.facts | {"Prepared": "; ".join(filter(None, [table.facts["Prepared"], step]))}
-    return replace(table, gram=Gram.of(amounts, table.gram.matrix.size > 0), sd=sd, facts=facts), (
-        1 + 4 / p
-    ) ** 0.5
+    factors = closure_factors(logs, precision, names, worth) / (
+        amounts.reliability if amounts else np.ones(p)
+    )
+    return replace(
+        table, gram=Gram.of(logs, table.gram.matrix.size > 0), sd=sd, facts=facts
+    ), factors

@@ -54,7 +54,7 @@ def _score_parts(
             inverse[rows] -= lost.reshape(len(rows), -1).take(a * p + b, axis=1)
         yield block, innovations[a] * innovations[b], inverse.T
 
-# %% ../../nbs/engine/matrices/gaps.ipynb #635f5649
+# %% ../../nbs/engine/matrices/gaps.ipynb #bda4c58e
 MOST_FOR_LIKELIHOOD = 64  # columns; the information matrix has about p**4 / 4 entries
 ROWS_PER_COLUMN = 4  # in which each pair must have been observed
 _MOST_STEPS = 5000
@@ -80,7 +80,7 @@ def _information(products: Floats, p: int) -> Floats:
 
 def _maximum_likelihood(x: Floats, missing: Flags) -> EstimatedMatrix:
     n, p = x.shape
-    moments = np.eye(p)
+    moments: Floats = np.eye(p)
     for _ in range(_MOST_STEPS):
         precision = np.linalg.inv(moments)
         before, moments = moments, _expect(x, missing, precision)
@@ -133,7 +133,7 @@ def _one_step(
     corrected = EstimatedMatrix(precision + correction[slots(p)], surprises, np.zeros((p, p)))
     return corrected, np.linalg.inv(precision)
 
-# %% ../../nbs/engine/matrices/gaps.ipynb #210bde7f
+# %% ../../nbs/engine/matrices/gaps.ipynb #9daa7283
 class Completed(NamedTuple):
     """The nodes' correlations given the covariates; their `sd`; their `columns` with the gaps predicted."""
 
@@ -155,7 +155,7 @@ def estimate_with_gaps(columns: Floats, n_nodes: int, worth: float) -> Completed
     )
     if is_saturated:
         estimate = _maximum_likelihood(x, missing)
-        back = np.eye(p + 1)
+        back: Floats = np.eye(p + 1)
     else:
         estimate, back = _one_step(x, missing, together, n_nodes, worth)
     moments = back @ estimate.matrix @ back

@@ -48,13 +48,13 @@ class Intervals(NamedTuple):
         low, high = self.ends
         return (density(low) - density(high)) / np.maximum(ndtr(high) - ndtr(low), 1e-12)
 
-# %% ../../nbs/engine/matrices/probit.ipynb #42d92c7a
+# %% ../../nbs/engine/matrices/probit.ipynb #b1ea7918
 _PRIOR = 0.25  # the precision of a standardised covariate's slope
 
 
 def ordered_probit(levels: Ints, covariates: Floats) -> Intervals:
     """Regress one column's `levels` on standardised `covariates`, (k, n)."""
-    k, n = covariates.shape
+    k = len(covariates)
     count = levels.max()
     seen = levels >= 0
     is_threshold = np.array([levels - 1, levels])[:, :, None] == np.arange(count)

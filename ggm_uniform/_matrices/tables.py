@@ -73,9 +73,9 @@ def _design(covariates: Covariates, route: str) -> Floats:
     triangle, order = qr(np.nan_to_num(design).T, mode="r", pivoting=True)
     return design[order[: np.count_nonzero(np.diag(triangle) ** 2 > NEGLIGIBLE * design.shape[1])]]
 
-# %% ../../nbs/engine/matrices/tables.ipynb #e2e821c6
+# %% ../../nbs/engine/matrices/tables.ipynb #f4dedfec
 def _require_random_gaps(means: Floats, seen: Flags, names: pd.Index) -> None:
-    p, n = seen.shape
+    p = len(seen)
     given = seen.astype(float)
     both = np.maximum(given @ given.T, 1)
     shift = given @ means.T / both  # of column k, among the rows that have column j

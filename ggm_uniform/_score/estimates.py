@@ -31,7 +31,7 @@ def _lower_end(coef: Floats, margin: Floats, excess: Floats) -> Floats:
     grown = np.divide(margin, coef, np.zeros(len(coef)), where=coef > margin)
     return np.where(coef < 0, coef - margin * excess, (coef - margin) / (1 + grown * (excess - 1)))
 
-# %% ../../nbs/engine/score/estimates.ipynb #4de9cf58
+# %% ../../nbs/engine/score/estimates.ipynb #c7c0701b
 class Estimates(NamedTuple):
     """What a result keeps of each of m edges.
 
@@ -44,7 +44,7 @@ class Estimates(NamedTuple):
     noise_ratio : array (m,)
         The spread of the regression's error over that of the target's residual.
     excess : array (m,)
-        The coefficient's own standard error over `std_err`; at least 1.
+        The coefficient's own standard error over `std_err`; at least 1, unless rows are weighted.
     slack, stratum : arrays (m,)
         Those of the `Residuals`.
     """

@@ -82,20 +82,21 @@ class Method(Protocol):
     ) -> tuple[Estimates, Floats]:
         """Estimates and influence values, as if for independent rows; with `folds`, by DML1."""
 
-# %% ../../nbs/engine/score/methods.ipynb #31b34cbf
+# %% ../../nbs/engine/score/methods.ipynb #8545d938
 @dataclass(frozen=True)
 class DefaultMethod:
     """Double selection, with standard errors for small samples."""
 
     volatility: float | None = None
     spread: float = np.inf
+    is_weighted: bool = False
     is_symmetric = True
     is_studentised = True
 
     def suited_to(self, task: Task, options: Options, rng: np.random.Generator) -> Method:
         """This method with the table's shared volatility, and its spread."""
         if options.folds > 1 or task.is_weighted or isinstance(task.rows, ClusteredRows):
-            return self
+            return DefaultMethod(is_weighted=task.is_weighted)
         panel = representative_nodes(task.spectrum.gram)
         residuals = node_residuals(task.spectrum, panel)
         return DefaultMethod(shared_volatility(residuals), volatility_spread(residuals))
@@ -118,7 +119,9 @@ class DefaultMethod:
     ) -> tuple[Estimates, Floats]:
         """The classical or the HC3 standard error, edge by edge."""
         charged = residuals._replace(n_controls=rows.df_used(residuals.n_controls))
-        estimates, influence = small_sample_score(charged, self.volatility, self.spread)
+        estimates, influence = small_sample_score(
+            charged, self.volatility, self.spread, self.is_weighted
+        )
         if folds is not None:
             estimates = average_correlation(residuals, folds, estimates)
         return estimates, influence

@@ -44,7 +44,7 @@ def _confirmed_by(estimates: Estimates, other: Estimates) -> Estimates:
         std_err=error * estimates.noise_ratio, df=np.minimum(estimates.df, other.df)
     )
 
-# %% ../../nbs/engine/score/sample.ipynb #d3f7507f
+# %% ../../nbs/engine/score/sample.ipynb #e5191fe7
 @dataclass(frozen=True, eq=False)
 class FittedSample:
     """Everything that was fitted to one table.
@@ -59,8 +59,8 @@ class FittedSample:
         The units that standardising removed.
     used : array of bool
         A mark on the rows of the user's table that were kept.
-    error_factor : float
-        What estimating the rows' weights adds to every standard error.
+    error_factors : array (p,)
+        What an estimated transform adds: each standard error is multiplied by those of both ends.
     facts : dict
         What was done, as labelled lines of the summary.
     """
@@ -73,7 +73,7 @@ class FittedSample:
     by_fold: bool
     sd: Floats
     used: Flags
-    error_factor: float
+    error_factors: Floats
     facts: dict[str, str]
 
     def _score(
@@ -104,7 +104,7 @@ class FittedSample:
         method = self.method if isinstance(fit, MatrixFit) else DefaultMethod()
         with np.errstate(all="ignore"):
             estimates, influence = self.rows.correct(*method.score(pairs, self.rows, None), pairs)
-            estimates = estimates._replace(std_err=estimates.std_err * self.error_factor)
+            estimates = estimates._replace(std_err=estimates.std_err * self.error_factors**2)
             return _without_undefined(estimates, influence), influence
 
     def evaluate(self, source: Ints, target: Ints) -> tuple[Estimates, Floats]:
@@ -121,7 +121,7 @@ class FittedSample:
         # Millions of these are kept, so the corrections get no more digits than they need.
         return Estimates(
             found.coef * units,
-            found.std_err * units * self.error_factor,
+            found.std_err * units * self.error_factors[source] * self.error_factors[target],
             whole_df.astype(np.float32),
             found.noise_ratio * units,
             found.excess.astype(np.float32),

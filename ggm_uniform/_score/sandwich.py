@@ -98,7 +98,7 @@ def _influence(
     departure = max(skewness, (tails - 1) * np.sqrt(3 * n / 8), (jointly - 1) * np.sqrt(n / 4))
     return departure, 1 / max(fourth_e, fourth_v)
 
-# %% ../../nbs/engine/score/sandwich.ipynb #555ffcf3
+# %% ../../nbs/engine/score/sandwich.ipynb #1d977e12
 @kernel(allocates=True)
 def _small_sample(
     source: Floats,
@@ -107,6 +107,7 @@ def _small_sample(
     df: Floats,
     volatility: float,
     spread: float,
+    is_weighted: bool,
     out: Floats,
     influence: Floats,
 ) -> None:
@@ -136,7 +137,7 @@ def _small_sample(
             # This allows for the controls that `pull` leaves out.
             unseen = (n - 1) / min(df[i] + 1 + total_pull, n - 1)
             variance = max(symmetric * unseen, variance)
-            of_coef = max(forward * unseen, variance)
+            of_coef = max(forward * unseen, of_coef if is_weighted else variance)
             freedom = min(freedom, 3 * own_df)  # which is n for Gaussian tails
         left = 1 - rho * rho
         noise_ratio = np.sqrt(ee * left / vv) if min(ee, vv) * left > NEGLIGIBLE * n else np.nan
@@ -148,13 +149,17 @@ def _small_sample(
 
 
 def small_sample_score(
-    residuals: Residuals, volatility: float | None, spread: float = np.inf
+    residuals: Residuals,
+    volatility: float | None,
+    spread: float = np.inf,
+    is_weighted: bool = False,
 ) -> tuple[Estimates, Floats]:
     """The default's estimates and influence values, (m, n), of unit length.
 
     An edge whose residuals look Gaussian gets the classical variance times `volatility`. Any
     other edge, and every edge if `volatility` is None, gets its sandwich variance if that is
     larger. The table's `spread` sets the degrees of freedom, within the limits of the edge's own.
+    Weights may make one end far noisier than the other, so the coefficient then keeps its own error.
     """
     m, n = residuals.source.shape
     df = np.maximum(n - 2.0 - residuals.n_controls, 1.0)
@@ -167,6 +172,7 @@ def small_sample_score(
         df,
         volatility or 0.0,
         spread,
+        is_weighted,
         out,
         influence,
     )
@@ -175,22 +181,47 @@ def small_sample_score(
     stratum = np.full(m, residuals.stratum, np.int8)
     return Estimates(coef, std_err, df, noise_ratio, excess, slack, stratum), influence
 
-# %% ../../nbs/engine/score/sandwich.ipynb #e9cf7b97
+# %% ../../nbs/engine/score/sandwich.ipynb #08053a1b
+@kernel()
+def _jackknife(e: Floats, v: Floats, influence: Floats, out: Floats) -> None:
+    """Weight `influence` for leverage, and normalise it. Write its two squared lengths, and its df."""
+    for i in range(len(e)):
+        ee = vv = plain = weighted = fourth = fourth_e = fourth_v = 0.0
+        for t in range(e.shape[1]):
+            ee += e[i, t] * e[i, t]
+            vv += v[i, t] * v[i, t]
+        for t in range(e.shape[1]):
+            a = e[i, t] * e[i, t] / ee
+            b = v[i, t] * v[i, t] / vv
+            value = influence[i, t] / ((1 - a) * (1 - b))
+            plain += influence[i, t] * influence[i, t]
+            weighted += value * value
+            fourth += value**4
+            fourth_e += a * a
+            fourth_v += b * b
+            influence[i, t] = value
+        for t in range(e.shape[1]):
+            influence[i, t] /= np.sqrt(weighted)
+        out[0, i] = plain
+        out[1, i] = weighted
+        out[2, i] = min(9 * weighted**2 / fourth, 3 / max(fourth_e, fourth_v))
+
+
 def matrix_score(residuals: Residuals) -> tuple[Estimates, Floats]:
     """Estimates and influence values of unit length, from the residuals' `errors`."""
     assert residuals.errors is not None
     moments, influence, of_coef, unseen, rows = residuals.errors
     ee, ev, vv = moments.T
-    shown = np.vecdot(influence, influence).astype(float)
-    influence /= np.sqrt(shown)[:, None].astype(np.float32)
+    plain, weighted, by_tails = out = np.empty((3, len(ee)))
+    _jackknife(residuals.source, residuals.target, influence, out)
     df = np.maximum(rows - 2 - residuals.n_controls, 1)
-    variance = np.maximum((shown + unseen) * rows, 1) / df
     noise_ratio = np.sqrt((ee - ev**2 / vv) / vv) * np.sign(vv)
-    squares = influence**2
-    df = np.minimum(df, 9 / np.vecdot(squares, squares))
-    excess = np.sqrt(np.maximum(of_coef / shown, 1))
-    slack = np.full(len(df), residuals.slack)
-    stratum = np.full(len(df), residuals.stratum, np.int8)
     return Estimates(
-        ev / vv, np.sqrt(variance) * noise_ratio, df, noise_ratio, excess, slack, stratum
+        coef=ev / vv,
+        std_err=np.sqrt(np.maximum((weighted + unseen) * rows, 1) / df) * noise_ratio,
+        df=np.minimum(df, by_tails),
+        noise_ratio=noise_ratio,
+        excess=np.sqrt(np.maximum(of_coef / plain, 1)),
+        slack=np.full(len(df), residuals.slack),
+        stratum=np.full(len(df), residuals.stratum, np.int8),
     ), influence

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_STORED', 'require_room', 'add_up', 'Combinations']
 
-# %% ../../nbs/engine/simultaneous/combinations.ipynb #62dbf3f6
+# %% ../../nbs/engine/simultaneous/combinations.ipynb #7095c55c
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -15,16 +15,24 @@ from scipy.sparse import csc_array, csr_array
 
 from .._input.edges import EdgeSet
 from .._score.estimates import Estimates
+from .._score.sample import FittedSample
 from .families import Pool, by_target
 from .scan import CACHED
 from .sums import Sums, Terms
 from .._utils.arrays import Floats, Ints, slices
 from .._utils.workers import Workers
 
-# %% ../../nbs/engine/simultaneous/combinations.ipynb #b4feff7c
+# %% ../../nbs/engine/simultaneous/combinations.ipynb #ba828ab2
 MAX_STORED = 2**28  # influence values of all sums together: 1 GiB
 _MOST_TASKS = 16  # each returns all the sums
 _TASK = 2**23  # edges times units that are worth a task
+_REMAINDER = 1.5
+
+
+def _remainder(sample: FittedSample) -> float:
+    if sample.splits[0].fits[0].factors is None:  # only the default's selection looks for any
+        return 0.0
+    return float(_REMAINDER * np.log(len(sample.sd)) / np.min(sample.spectrum.effective_rows))
 
 
 def _collect(job: tuple[Pool, EdgeSet, Sequence[csc_array]], rows: Ints) -> Sums:
@@ -33,6 +41,7 @@ def _collect(job: tuple[Pool, EdgeSet, Sequence[csc_array]], rows: Ints) -> Sums
     for block in slices(len(rows), CACHED // pool.n_units):
         for number, own in enumerate(weights):
             terms = Terms.on_fishers_scale(*pool.evaluate(number, *edges.take(rows[block])))
+            terms = terms._replace(error=np.hypot(terms.error, _remainder(pool.samples[number])))
             sums.add(own[:, rows[block]].tocoo(), terms.as_correlations(), number)
     return sums
 

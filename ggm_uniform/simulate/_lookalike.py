@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_VARIABLES', 'FittedGraph', 'like']
 
-# %% ../../nbs/engine/simulate/lookalike.ipynb #4143a25c
+# %% ../../nbs/engine/simulate/lookalike.ipynb #969b36b9
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,6 +18,7 @@ from .._input.options import Options, require_choice
 from .._input.roles import Roles
 from .._input.table import prepare_table
 from .._input.transforms import rank_scores, standardise
+from .._input.values import usable_values
 from .._linear.gram import NEGLIGIBLE, Gram
 from .._utils.arrays import Floats, Ints
 from .._utils.workers import one_blas_thread
@@ -106,7 +107,7 @@ class FittedGraph(GaussianGraph):
             return super().sample(n, random_state, noise)
         return _RESAMPLING[noise](self.noise, np.random.default_rng(random_state), n) @ self._root
 
-# %% ../../nbs/engine/simulate/lookalike.ipynb #c19e09c2
+# %% ../../nbs/engine/simulate/lookalike.ipynb #239e8b6e
 MAX_VARIABLES = 5000
 
 
@@ -126,13 +127,15 @@ def like(data: Any, missing: str = "raise") -> FittedGraph:
         Pass it to `edge_trial` as the graph, or call its `sample`. Its edges are a plausible truth
         for a simulation, and not findings about the table.
     """
+    require_choice("missing", missing, ("raise", "drop"))
+    options = Options(missing=missing)
     roles = Roles.of(data)
     if (p := len(roles.nodes.names)) > MAX_VARIABLES:
         raise ValueError(
             f"like is limited to {MAX_VARIABLES:,} variables, not {p:,}: pass a part of them."
         )
     with one_blas_thread():
-        columns = prepare_table(roles, Options(missing=missing), EdgeSet(p)).gram.columns
+        columns = prepare_table(usable_values(roles, options), options, EdgeSet(p)).gram.columns
         scores = columns.copy()
         rank_scores(scores)  # so that no outlier makes an edge
         standardise(scores)

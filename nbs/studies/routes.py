@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from questions import centralities, missed
+from questions import DRAWS, centralities, missed
 from scipy.special import ndtr, ndtri
 from storage import store
 
@@ -85,11 +85,11 @@ def draw(truth: GaussianGraph, rng: Rng, route: str, kind: str, n: int, rows: st
 
 
 def trial(rng: Rng, route: str, kind: str, graph: str, n: int, p: int, rows: str) -> dict[str, Any]:
-    """One fit; for narrow tables also a centrality, and a comparison with a second sample."""
+    """One fit; for some narrow tables also a centrality, and a comparison with a second sample."""
     truth = make_graph(graph, p, rng)
     table, options = draw(truth, rng, route, kind, n, rows)
     try:
-        result = gu.infer_edges(table, random_state=rng, **options)
+        result = gu.infer_edges(table, n_boot=DRAWS, random_state=rng, **options)
     except ValueError:
         return {"refused": 1}
     edges = result.to_frame()
@@ -101,14 +101,14 @@ def trial(rng: Rng, route: str, kind: str, graph: str, n: int, p: int, rows: str
         "coverage": np.all((edges.partial_corr_lower <= rho) & (rho <= edges.partial_corr_upper)),
         "power": edges.significant[real].mean(),
     }
-    if p <= 15:
+    if p <= 15 and rng.random() < 0.3:  # these take most of the time
         for name, values in centralities(truth, np.arange(p)).items():
             with suppress(ValueError, TypeError):  # bridges need groups
                 scored[name] = not missed(result.centrality(name), values)
         other, more = draw(truth, rng, route, kind, n, rows)
-        both = {k: v if isinstance(v, str) else (v, more[k]) for k, v in options.items()}
+        both: Any = {k: v if isinstance(v, str) else (v, more[k]) for k, v in options.items()}
         with suppress(ValueError):
-            comparison = gu.compare_groups(table, other, random_state=rng, **both)
+            comparison = gu.compare_groups(table, other, n_boot=DRAWS, random_state=rng, **both)
             scored["false_difference"] = comparison.p_value <= 0.05
     return scored
 
@@ -124,7 +124,10 @@ DESIGNS = [
         ("gaps", "10%", "one-factor", 120, 40),
         ("gaps", "10%", "chain", 70, 80),
         ("gaps", "dependent", "band", 70, 80),
-        *[("gaps", "10%", "band", 300, 12, rows) for rows in ("skewed", "clustered", "serial", "covariate")],
+        *[
+            ("gaps", "10%", "band", 300, 12, rows)
+            for rows in ("skewed", "clustered", "serial", "covariate")
+        ],
         ("latent", "skewed", "chain", 500, 12),
         ("latent", "skewed", "band", 300, 30),
         ("latent", "binary", "chain", 1000, 12),
@@ -139,6 +142,7 @@ DESIGNS = [
         ("log-ratio", "shares", "chain", 1000, 10),
         ("log-ratio", "shares", "band", 500, 20),
         ("log-ratio", "deep", "random", 300, 40),
+        ("log-ratio", "shares", "cluster", 500, 20),
         ("log-ratio", "shares", "band", 70, 80),
         ("log-ratio", "zeros", "independent", 500, 10),
         ("log-ratio", "zeros", "independent", 70, 80),
@@ -152,5 +156,21 @@ DESIGNS = [
     ]
 ]
 
+
+def against_complete(rng: Rng, n: int, p: int, rho: float) -> dict[str, float]:
+    """The links of a chain that are found with a tenth of the cells missing, and with fewer rows."""
+    truth = make_graph("chain", p, rho=rho)
+    x = truth.sample(n, rng)
+    gappy, options = with_gaps(x, rng, "10%")
+    fits = gu.infer_edges(gappy, **options), gu.infer_edges(x[: n * 3 // 5])
+    kept, fewer = (fit.adjacency().to_numpy() for fit in fits)
+    return {
+        "with gaps": np.sum(kept & truth.adjacency) / 2,
+        "60% of the rows": np.sum(fewer & truth.adjacency) / 2,
+        "false_edge": np.any(kept & ~truth.adjacency),
+    }
+
+
 if __name__ == "__main__":
     store("routes", trial, DESIGNS, 1000)
+    store("routes_power", against_complete, gu.simulate.grid(n=150, p=300, rho=[0.5, 0.8]), 40)
