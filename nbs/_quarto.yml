@@ -151,6 +151,9 @@ website:
               - engine/simultaneous/nulls.ipynb
               - engine/simultaneous/calibration.ipynb
               - engine/simultaneous/scan.ipynb
+              - engine/simultaneous/pivots.ipynb
+              - engine/simultaneous/unions.ipynb
+              - engine/simultaneous/conditional.ipynb
               - engine/simultaneous/combinations.ipynb
               - engine/simultaneous/regions.ipynb
               - engine/simultaneous/discoveries.ipynb

@@ -121,7 +121,7 @@ class SqrtLasso(_GramRegressor):
         _require_between("alpha", self.alpha_)
         return sqrt_lasso(gram, response, allowed, self.alpha_ * np.sqrt(n / (n - 1)))
 
-# %% ../../nbs/engine/api/estimators.ipynb #cbc345f3
+# %% ../../nbs/engine/api/estimators.ipynb #9cb4dda7
 class EdgeInference(BaseEstimator):
     """`infer_edges` as a scikit-learn estimator, for `clone` and for the end of a pipeline.
 
@@ -144,7 +144,7 @@ class EdgeInference(BaseEstimator):
         n_folds: int = Options.n_folds,
         n_repeats: int = Options.n_repeats,
         pooling: str = Options.pooling,
-        n_boot: int = Options.n_boot,
+        n_boot: int | str = Options.n_boot,
         covariates: Any = None,
         missing: str = Options.missing,
         transform: str | None = Options.transform,

@@ -14,7 +14,7 @@ from .._input.roles import Roles
 from .._results.findings import EDGES
 from .._results.result import EdgeResult
 
-# %% ../../nbs/engine/api/inference.ipynb #8723f25f
+# %% ../../nbs/engine/api/inference.ipynb #101bdd85
 def infer_edges(
     data: Any,
     edges: Any = None,
@@ -24,7 +24,7 @@ def infer_edges(
     n_folds: int = Options.n_folds,
     n_repeats: int = Options.n_repeats,
     pooling: str = Options.pooling,
-    n_boot: int = Options.n_boot,
+    n_boot: int | str = Options.n_boot,
     covariates: Any = None,
     missing: str = Options.missing,
     transform: str | None = Options.transform,
@@ -54,8 +54,9 @@ def infer_edges(
         How many different splits into folds to combine.
     pooling : {"dml2", "dml1"}
         Solve one score for all folds, or average the folds' estimates.
-    n_boot : int
-        The number of bootstrap draws; 0 uses Sidak cut-offs instead.
+    n_boot : "auto" or int
+        `"auto"` finds the bootstrap's cut-off from conditional draws, and adds draws until its own
+        error is small. A number makes that many plain draws, as in the paper; 0 uses Sidak's formula.
     covariates : column names or table, optional
         Numeric or categorical variables to adjust for. They are never nodes and never penalised.
         A category, such as the person, gives the network within its levels.

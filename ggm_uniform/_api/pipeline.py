@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['fit_sample', 'Analysis']
 
-# %% ../../nbs/engine/api/pipeline.ipynb #ced7f8bb
+# %% ../../nbs/engine/api/pipeline.ipynb #83584ef7
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -33,6 +33,7 @@ from .._score.sample import FittedSample
 from .._score.shapes import shape_advice
 from .._score.wild import tamed
 from .._simultaneous.calibration import choose_calibration
+from .._simultaneous.conditional import ConditionalScan
 from .._simultaneous.contrasts import Comparisons
 from .._simultaneous.families import EdgeFamily
 from .._simultaneous.scan import Scan
@@ -141,7 +142,7 @@ def fit_sample(
         facts={label: line for label, line in facts.items() if line},
     )
 
-# %% ../../nbs/engine/api/pipeline.ipynb #75866007
+# %% ../../nbs/engine/api/pipeline.ipynb #7bd4646e
 @dataclass(frozen=True, eq=False)
 class Analysis:
     """What all samples of one call share."""
@@ -177,8 +178,12 @@ class Analysis:
         sample_names: tuple[Hashable, ...] = (),
     ) -> EdgeResult:
         """Scan `family`."""
-        rng = np.random.default_rng(self.seeds[-1])
-        scan = Scan.run(family, choose_calibration(self.options.n_boot, family, rng), self.workers)
+        n_boot = self.options.n_boot
+        if isinstance(n_boot, str):
+            scan: Scan = ConditionalScan.of(family, self.seeds[-1], self.workers)
+        else:
+            rng = np.random.default_rng(self.seeds[-1])
+            scan = Scan.run(family, choose_calibration(n_boot, family, rng), self.workers)
         classical = sorted(
             1 / len(sample.splits[0].folds) if sample.method.is_studentised else np.inf
             for sample in family.pool.samples

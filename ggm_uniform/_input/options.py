@@ -14,7 +14,7 @@ import numpy as np
 
 from .edges import is_integer
 
-# %% ../../nbs/engine/input/options.ipynb #a540401f
+# %% ../../nbs/engine/input/options.ipynb #b3d39b91
 PUBLISHED = ("lasso", "post-lasso", "sqrt-lasso")
 MAX_DRAWS = 100_000
 
@@ -58,10 +58,10 @@ def require_level(alpha: Any, n_boot: int = 0, tails: int = 1) -> None:
     if n_boot and tails / (n_boot + 1) > float(alpha):
         raise ValueError(
             f"n_boot={n_boot} is too few draws for alpha={alpha}: use at least {tails / float(alpha):,.0f}, "
-            "or n_boot=0 for Sidak cut-offs."
+            'or n_boot="auto".'
         )
 
-# %% ../../nbs/engine/input/options.ipynb #614480de
+# %% ../../nbs/engine/input/options.ipynb #3cb0ea68
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """The settings of `infer_edges` that do not depend on the table, checked."""
@@ -71,7 +71,7 @@ class Options:
     n_folds: int = 1
     n_repeats: int = 1
     pooling: str = "dml2"
-    n_boot: int = 1000
+    n_boot: int | str = "auto"
     missing: str = "raise"
     transform: str | None = None
     dependence: str = "auto"
@@ -80,8 +80,12 @@ class Options:
     progress: bool | str = "auto"
 
     def __post_init__(self) -> None:
-        require_count("n_boot", self.n_boot, 0, MAX_DRAWS)
-        require_level(self.alpha, self.n_boot)
+        if isinstance(self.n_boot, str):
+            require_choice("n_boot", self.n_boot, ("auto",), " or a whole number")
+            require_level(self.alpha)
+        else:
+            require_count("n_boot", self.n_boot, 0, MAX_DRAWS)
+            require_level(self.alpha, self.n_boot)
         if not self.has_learner:
             methods = ("double-selection", *PUBLISHED)
             require_choice(

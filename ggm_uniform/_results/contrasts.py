@@ -20,11 +20,10 @@ from .._input.edges import Edge
 from .findings import Findings, LiveFit
 from .._simultaneous.combinations import Combinations, add_up
 from .._simultaneous.contrasts import sample_signs
-from .._simultaneous.scan import Scan
 from .._simultaneous.sums import Terms
 from .._utils.arrays import Floats, Ints
 
-# %% ../../nbs/engine/results/contrasts.ipynb #aac0e109
+# %% ../../nbs/engine/results/contrasts.ipynb #11145383
 def edge_sums(findings: Findings, fit: LiveFit, *weights: Any) -> Terms:
     """`weights @ partial correlations`. A comparison may have one matrix for each sample."""
     count = len(fit.pool.samples)
@@ -49,7 +48,7 @@ def verdicts(findings: Findings, fit: LiveFit, terms: Terms, weights: Any = None
     """Simultaneous bands and tests for `weights @ terms`, or for the `terms` themselves."""
     weights = csr_array(eye_array(len(terms.value)) if weights is None else weights)
     family = Combinations(fit.pool, terms, weights)
-    scan = Scan.run(family, fit.scan.stream.calibration, fit.scan.workers)
+    scan = fit.scan.again(family)
     critical = scan.null.upper(findings.alpha)
     scores = scan.scores.of(slice(None))
     lower, upper, _, _ = scan.scores.bands(slice(None), critical)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FORMAT', 'write_result', 'read_result']
 
-# %% ../../nbs/engine/results/saving.ipynb #cd0c41e4
+# %% ../../nbs/engine/results/saving.ipynb #fc8f6256
 import datetime
 import io
 import json
@@ -22,7 +22,7 @@ from .. import __version__
 from .._input.edges import EdgeSet, Nodes
 from .findings import DIFFERENCES, EDGES, Evidence, Findings, SavedFit
 from .._simultaneous.discoveries import StepDown
-from .._simultaneous.nulls import BootstrapNull, Null, SidakNull
+from .._simultaneous.nulls import BootstrapNull, Null, SidakNull, TabulatedNull
 from .._simultaneous.scores import Scores
 from .._utils.files import replacing
 
@@ -76,10 +76,14 @@ def _decode_index(stored: dict[str, Any]) -> pd.Index:
     )
     return labels.astype(dtype)
 
-# %% ../../nbs/engine/results/saving.ipynb #73805e76
+# %% ../../nbs/engine/results/saving.ipynb #83ce982d
 FORMAT = 2
 _QUANTITIES = {quantity.plural: quantity for quantity in (EDGES, DIFFERENCES)}
-_NULLS: dict[str, Callable[..., Null]] = {"bootstrap": BootstrapNull, "sidak": SidakNull}
+_NULLS: dict[str, Callable[..., Null]] = {
+    "bootstrap": BootstrapNull,
+    "sidak": SidakNull,
+    "tabulated": TabulatedNull,
+}
 
 
 def write_result(findings: Findings, evidence: Evidence, path: Path) -> None:

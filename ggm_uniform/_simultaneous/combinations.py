@@ -66,7 +66,7 @@ def add_up(pool: Pool, edges: EdgeSet, weights: Sequence[csc_array], workers: Wo
         Sums.absorb, workers.map(_collect, (pool, edges, weights), tasks, "Sums")
     ).finished()
 
-# %% ../../nbs/engine/simultaneous/combinations.ipynb #06fd73ba
+# %% ../../nbs/engine/simultaneous/combinations.ipynb #08f14a49
 @dataclass(frozen=True, eq=False)
 class Combinations:
     """The family `weights @ terms`."""
@@ -85,6 +85,11 @@ class Combinations:
     def visiting_order(self) -> Ints:
         """Any order is as quick."""
         return np.arange(len(self))
+
+    def scattered(self, count: int, rng: np.random.Generator) -> Ints:
+        """Some members at random, by their places in the order of size."""
+        order = np.argsort(np.abs(self.weights @ self.terms.value))
+        return np.unique(order[rng.integers(len(self), size=count)])
 
     def evaluate(self, rows: slice) -> tuple[Estimates, Floats]:
         """Some members, with symmetric bands for `coef`, and their influence values."""

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Differences', 'sample_signs', 'Comparisons']
 
-# %% ../../nbs/engine/simultaneous/contrasts.ipynb #ec33125c
+# %% ../../nbs/engine/simultaneous/contrasts.ipynb #acce8e89
 from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
@@ -14,7 +14,7 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from .._input.edges import EdgeSet
-from .families import Pool, by_target
+from .families import Pool, by_target, scattered_edges
 from .sums import Sums, Terms
 from .._utils.arrays import Floats, Ints
 
@@ -110,7 +110,7 @@ class Differences(NamedTuple):
             reach += np.where(side * (self._extreme(-side * reach) - null) > 0, step, -step)
         return np.where(np.equal(null, 0), at_zero, side * reach)
 
-# %% ../../nbs/engine/simultaneous/contrasts.ipynb #f2d5b45f
+# %% ../../nbs/engine/simultaneous/contrasts.ipynb #a1c03c79
 def sample_signs(n_samples: int) -> Floats:
     """One row for each pair of samples: 1 for the first of the two, and -1 for the second."""
     return np.array([a - b for a, b in combinations(np.eye(n_samples), 2)])
@@ -137,6 +137,15 @@ class Comparisons:
     def visiting_order(self) -> Ints:
         """That of the edges."""
         return by_target(self.edges, self._chosen(slice(None)))
+
+    def scattered(self, count: int, rng: np.random.Generator) -> Ints:
+        """Some differences at random."""
+        edges = (
+            self.edges
+            if self.rows is None
+            else EdgeSet(self.edges.p, np.array(self.edges.take(self.rows)).T)
+        )
+        return scattered_edges(self.pool.samples[0], edges, count, rng)
 
     def evaluate(self, rows: slice) -> tuple[Differences, Floats]:
         """Some differences, and their influence values."""

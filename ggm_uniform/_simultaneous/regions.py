@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['block_null', 'boldest_scores', 'region_log_volume']
 
-# %% ../../nbs/engine/simultaneous/regions.ipynb #2ef9b40b
-from functools import partial
+# %% ../../nbs/engine/simultaneous/regions.ipynb #53665736
+from functools import partial, reduce
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from .._utils.arrays import Floats, Ints
 from .._utils.compilation import kernel
 from ..paper.regions import log_volume
 
-# %% ../../nbs/engine/simultaneous/regions.ipynb #978fde7c
+# %% ../../nbs/engine/simultaneous/regions.ipynb #0721e135
 @kernel(allocates=True)
 def _add_to_blocks(
     draws: Floats, table: Floats, step: float, seen: int, block_size: int, sums: Floats
@@ -53,12 +53,15 @@ def _block_maxima(
 
 def block_null(scan: Scan, rows: Ints, block_size: int, exponent: float) -> Null:
     """The distribution of `block_statistic` for consecutive blocks of `rows`."""
-    if not isinstance(bootstrap := scan.stream.calibration, Bootstrap):
-        raise ValueError("Blocks of edges need bootstrap draws: fit again with n_boot=1000.")
-    grid, step = np.linspace(0, float(scan.maxima.max()), 1025, retstep=True)
-    maxima = partial(_block_maxima, bootstrap.to_scores(grid) ** exponent, float(step), block_size)
-    tasks = [rows[task] for task in scan.stream.tasks(len(rows), multiple=block_size)]
-    return BootstrapNull(np.sort(scan.largest_draws(maxima, tasks)))
+    stream = scan.with_plain_draws(len(rows))
+    if not isinstance(stream.calibration, Bootstrap):
+        raise ValueError('Blocks of edges need bootstrap draws: fit again with n_boot="auto".')
+    table, step = stream.calibration.table
+    maxima = partial(_block_maxima, table**exponent, step, block_size)
+    tasks = [rows[task] for task in stream.tasks(len(rows), multiple=block_size)]
+    return BootstrapNull(
+        np.sort(reduce(np.maximum, scan.workers.map(maxima, stream, tasks, "Draws")))
+    )
 
 # %% ../../nbs/engine/simultaneous/regions.ipynb #8670fddd
 def boldest_scores(scores: Scores, null: Floats, least_error: float) -> Floats:
