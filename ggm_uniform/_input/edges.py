@@ -48,7 +48,7 @@ def edges_of(node: Hashable, others: Iterable[Hashable]) -> list[Edge]:
     """The pairs of `node` with each of `others`, which may include `node` itself."""
     return edges_between([node], others)
 
-# %% ../../nbs/engine/input/edges.ipynb #baafcb82
+# %% ../../nbs/engine/input/edges.ipynb #e5ffabb2
 @dataclass(frozen=True, eq=False)
 class EdgeSet:
     """The edges to test among `p` nodes: the rows of `pairs`, or all pairs, which are never listed.
@@ -98,6 +98,8 @@ class EdgeSet:
 
     def take(self, rows: slice | Ints) -> tuple[Ints, Ints]:
         """The sources and the targets of the given rows."""
+        if self.pairs is not None and self.repeats == 1:
+            return self.pairs[rows, 0].copy(), self.pairs[rows, 1].copy()
         rows = self.numbers(rows) // self.repeats
         if self.pairs is not None:
             return self.pairs[rows, 0], self.pairs[rows, 1]

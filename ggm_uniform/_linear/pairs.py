@@ -89,12 +89,12 @@ def add_term(fits: PairFits, i: int, column: int, in_source: float, in_target: f
     fits.weights[i, 1, a] = in_target
     fits.size[i] += 1
 
-# %% ../../nbs/engine/linear/pairs.ipynb #c52bbc2d
+# %% ../../nbs/engine/linear/pairs.ipynb #d4847281
 @kernel()
 def _term(fits: PairFits, i: int, a: int) -> tuple[int, float, float]:
     """Column a of edge i with its two weights; past the end, a term that adds nothing."""
     held = min(a, fits.size[i] - 1)
-    used = 1.0 if a == held else 0.0
+    used = np.float32(a == held)
     return fits.support[i, held], used * fits.weights[i, 0, held], used * fits.weights[i, 1, held]
 
 
@@ -114,18 +114,20 @@ def _add_up(columns: Floats, fits: PairFits, out: Floats) -> None:
                     _term(fits, i, a + 5),
                 )
                 for t in rows:
-                    r, v = (out[0, i, t], out[1, i, t]) if a else (0.0, 0.0)
+                    r, v = (out[0, i, t], out[1, i, t]) if a else (np.float32(0), np.float32(0))
                     for column, in_source, in_target in terms:
                         r += in_source * columns[column, t]
                         v += in_target * columns[column, t]
                     out[0, i, t] = r
                     out[1, i, t] = v
 
-# %% ../../nbs/engine/linear/pairs.ipynb #b3ee1308
+# %% ../../nbs/engine/linear/pairs.ipynb #c2260507
 def pair_residuals(columns: Floats, fits: PairFits) -> Residuals:
-    """Both residuals of each edge, on the rows that `columns`, (p, n), holds."""
-    out = aligned((2, len(fits.size), columns.shape[1]))
-    _add_up(columns, fits, out)
+    """Both residuals of each edge, on the rows that `columns`, (p, n), holds, and in its precision."""
+    out = aligned((2, len(fits.size), columns.shape[1]), columns.dtype)
+    with np.errstate(all="ignore"):  # the places past each edge's size hold anything
+        weights = fits.weights.astype(columns.dtype, copy=False)
+    _add_up(columns, fits._replace(weights=weights), out)
     r, v = out
     return Residuals(r, v, fits.size - 2)
 

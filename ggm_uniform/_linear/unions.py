@@ -177,7 +177,7 @@ def _refit(
         _record(factors.weights, members, system, edges, size, out)
         _record_leverage(system, edges, watched, leverage)
 
-# %% ../../nbs/engine/linear/unions.ipynb #1f6154c1
+# %% ../../nbs/engine/linear/unions.ipynb #4d2a4504
 def union_residuals(
     gram: Gram,
     factors: Factors,
@@ -201,7 +201,7 @@ def union_residuals(
     order = np.argsort(unions.size)
     most = int(unions.size.max()) + len(factors.variances)
     out = PairFits.empty(m, most)
-    leverage = np.zeros((m, columns.shape[1]) if len(watched) else (0, 0))
+    leverage = np.zeros((m, columns.shape[1]) if len(watched) else (0, 0), columns.dtype)
     lanes = max(1, min(64, 2**20 // (most + 2) ** 2))  # fewer where the systems are huge
     moments = np.empty((m, 3))
     n_controls = np.zeros(m, np.int64)

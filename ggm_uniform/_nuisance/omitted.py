@@ -190,24 +190,24 @@ def doubt_near_misses(
         if explained * df[i] > threshold * (1 - explained):
             stratum[i] = 0
 
-# %% ../../nbs/engine/nuisance/omitted.ipynb #a0c9cb4e
+# %% ../../nbs/engine/nuisance/omitted.ipynb #59c0a9cc
 _LEAST_KEPT = 0.1  # of the variance in any direction; a noisy C may not even be positive
 
 
-def correct_residuals(residuals: Residuals, i: int, estimate: Floats, df: float) -> None:
-    """Give edge i the covariance (ee, ev, vv) in `estimate`, whose last entry is k2."""
-    ends = np.array([residuals.source[i], residuals.target[i]])
-    lengths = np.linalg.norm(ends, axis=1, keepdims=True)
+def correct_residuals(residuals: Residuals, rows: Ints, estimates: Floats, df: Floats) -> None:
+    """Give the edges in `rows` the covariances (ee, ev, vv) in `estimates`, whose last column is k2."""
+    ends = np.stack([residuals.source[rows], residuals.target[rows]], axis=1)
+    lengths = np.linalg.norm(ends, axis=2, keepdims=True)
     unit = ends / lengths
-    values, vectors = np.linalg.eigh(unit @ unit.T)
-    whiten, restore = ((vectors * values**power) @ vectors.T for power in (-0.5, 0.5))
-    kept, directions = np.linalg.eigh(whiten @ estimate[[[0, 1], [1, 2]]] @ whiten)
+    values, vectors = np.linalg.eigh(unit @ unit.mT)
+    whiten, restore = ((vectors * values[:, None] ** power) @ vectors.mT for power in (-0.5, 0.5))
+    kept, directions = np.linalg.eigh(whiten @ estimates[:, [[0, 1], [1, 2]]] @ whiten)
     kept = np.maximum(kept, _LEAST_KEPT)
-    mixed = restore @ (directions * np.sqrt(kept)) @ directions.T @ whiten @ unit
-    residuals.source[i], residuals.target[i] = mixed * lengths
-    residuals.n_controls[i] += df * (1 - 1 / (1 + np.mean(kept**-2.0) / estimate[3]))
+    mixed = restore @ (directions * np.sqrt(kept)[:, None]) @ directions.mT @ whiten @ unit
+    residuals.source[rows], residuals.target[rows] = np.swapaxes(mixed * lengths, 0, 1)
+    residuals.n_controls[rows] += df * (1 - 1 / (1 + np.mean(kept**-2.0, axis=1) / estimates[:, 3]))
 
-# %% ../../nbs/engine/nuisance/omitted.ipynb #78189e70
+# %% ../../nbs/engine/nuisance/omitted.ipynb #09d3d7a0
 COST_OF_SELECTED = 1.25  # degrees of freedom for a control that was chosen for its fit
 FEWEST_SPARE_ROWS = 20  # for least squares on all controls to be worth consulting
 MOST_COLUMNS_PER_ROW = 10  # beyond this, k2 is too small for any omitted cause to show
@@ -274,8 +274,8 @@ class CheckedSelection:
             least_t = WORTH_CHECKING * self.design_effect**0.5
             from_the_rest(self.row_gram, columns, weights, fits, moments, df, least_t, without)
             needs_correction(moments, without, df / self.design_effect, by_moments, stratum)
-            for i in np.flatnonzero(by_moments & ~exact).tolist():
-                correct_residuals(found, i, without[i], df[i])
+            if len(rows := np.flatnonzero(by_moments & ~exact)):
+                correct_residuals(found, rows, without[rows], df[rows])
         if not exact.any():
             return found
         full = self._all_controls.residuals(source[exact], target[exact])

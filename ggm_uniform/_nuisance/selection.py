@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['ALL_CONTROLS', 'ROWS_TO_SPARE', 'select_neighbours', 'outlying_rows', 'DoubleSelection', 'AllControls']
 
-# %% ../../nbs/engine/nuisance/selection.ipynb #c6acc532
+# %% ../../nbs/engine/nuisance/selection.ipynb #8a359f38
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from .._linear.pairs import PairFits, Residuals, full_residuals
 from .._linear.sharing import NodeFits, share_fits
 from .._linear.unions import union_residuals
 from .promise import signed_strata
-from .._utils.arrays import Flags, Floats, Ints, slices
+from .._utils.arrays import Flags, Floats, Ints, aligned, slices
 from .._utils.workers import Workers
 
 # %% ../../nbs/engine/nuisance/selection.ipynb #3fcc2505
@@ -54,7 +54,10 @@ def outlying_rows(columns: Floats) -> Ints:
     rows = np.flatnonzero(extremes >= _EXTREME_COLUMNS)
     return rows[np.argsort(-np.sum(columns[:, rows] ** 2, axis=0))[:_MOST_WATCHED]]
 
-# %% ../../nbs/engine/nuisance/selection.ipynb #a6774156
+# %% ../../nbs/engine/nuisance/selection.ipynb #56fbb7f8
+_LARGE_TABLE = 2**24
+
+
 @dataclass(frozen=True, eq=False)
 class DoubleSelection:
     """Least squares on the neighbours that either end of an edge selects without the other."""
@@ -88,13 +91,23 @@ class DoubleSelection:
         slack = float(2 * np.log(edges.p) / np.min(spectrum.effective_rows))
         return cls(gram, factors, fits, columns, watched, np.take(columns, watched, axis=1), slack)
 
+    @cached_property
+    def _summands(self) -> Floats:
+        """A large table's residuals take most of the time, and seven digits of them are plenty."""
+        p, n = self.columns.shape
+        if p * p * n < _LARGE_TABLE:
+            return self.columns
+        single = aligned((p, n), np.float32)
+        single[:] = self.columns
+        return single
+
     def refit(self, source: Ints, target: Ints) -> tuple[Residuals, PairFits, Floats]:
         """The residuals of a block of edges, with their fits and their covariances."""
         found, fits, moments = union_residuals(
             self.gram,
             self.factors,
             self.fits,
-            self.columns,
+            self._summands,
             self.watched,
             self.watched_values,
             source,

@@ -5,8 +5,10 @@
 # %% auto #0
 __all__ = ['MIN_CLUSTERS', 'Rows', 'IndependentRows', 'cluster_design_effect', 'ClusteredRows', 'SerialRows']
 
-# %% ../../nbs/engine/score/rows.ipynb #6cc4d107
+# %% ../../nbs/engine/score/rows.ipynb #790649a2
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.fft import dct
@@ -110,7 +112,14 @@ class ClusteredRows:
         """The fold of each row; a cluster is never divided."""
         return split_rows(self.n_units, n_folds, rng)[self.labels]
 
-# %% ../../nbs/engine/score/rows.ipynb #be458087
+# %% ../../nbs/engine/score/rows.ipynb #665924ec
+def _times(matrix: Floats, series: Floats) -> Floats:
+    return series @ matrix.astype(series.dtype, copy=False)
+
+
+_SHORT_SERIES = 256  # for so few rows, a matrix product beats the fast transform
+
+
 @dataclass(frozen=True, eq=False)
 class SerialRows:
     """Rows in time order; the units are the cosines.
@@ -135,6 +144,13 @@ class SerialRows:
         """What the covariates and the controls would cost if the rows were independent."""
         return n_controls + self.n_adjusted
 
+    @cached_property
+    def _cosines(self) -> Callable[[Floats], Floats]:
+        transform = partial(dct, norm="ortho")
+        if self.n_units > _SHORT_SERIES:
+            return transform
+        return partial(_times, transform(np.eye(self.n_units)))
+
     def correct(
         self, estimates: Estimates, influence: Floats, residuals: Residuals
     ) -> tuple[Estimates, Floats]:
@@ -143,7 +159,7 @@ class SerialRows:
         df = estimates.df
         effect: Floats | float = self.volatility * self.unevenness
         if not self.is_faint:
-            e, v = (dct(end, norm="ortho") for end in residuals[:2])
+            e, v = map(self._cosines, residuals[:2])
             cosines, influence = small_sample_score(
                 Residuals(e, v, np.zeros(len(e))), self.volatility
             )

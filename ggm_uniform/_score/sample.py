@@ -22,7 +22,7 @@ from .pooling import median_of_splits
 from .rows import Rows
 from .._utils.arrays import Flags, Floats, Ints
 
-# %% ../../nbs/engine/score/sample.ipynb #8b485eb4
+# %% ../../nbs/engine/score/sample.ipynb #617ccdc1
 def _without_undefined(estimates: Estimates, influence: Floats) -> Estimates:
     """Give a pair that the rows say nothing about an estimate of 0 and an infinite standard error."""
     coef, std_err, _, noise_ratio, excess, _, _ = estimates
@@ -32,6 +32,9 @@ def _without_undefined(estimates: Estimates, influence: Floats) -> Estimates:
         return estimates
     influence[~defined] = np.arange(influence.shape[1]) == 0  # together they count as one test
     return Estimates(*np.where(defined, estimates, np.c_[[0, np.inf, 1, 1, 1, 0, 0]]))
+
+
+_NEVER_LISTED = 1.5  # the size of t
 
 
 def _confirmed_by(estimates: Estimates, other: Estimates) -> Estimates:
@@ -44,7 +47,7 @@ def _confirmed_by(estimates: Estimates, other: Estimates) -> Estimates:
         std_err=error * estimates.noise_ratio, df=np.minimum(estimates.df, other.df)
     )
 
-# %% ../../nbs/engine/score/sample.ipynb #e5191fe7
+# %% ../../nbs/engine/score/sample.ipynb #fd31e875
 @dataclass(frozen=True, eq=False)
 class FittedSample:
     """Everything that was fitted to one table.
@@ -88,6 +91,14 @@ class FittedSample:
             scored.append(self.rows.correct(*as_if_independent, residuals))
         return median_of_splits(scored, self.method.is_symmetric)
 
+    def _confirm(self, estimates: Estimates, source: Ints, target: Ints) -> None:
+        """Score the edges that any rule might list with the trend too, and widen their bands in place."""
+        if len(rows := np.flatnonzero(np.abs(estimates.statistic()) > _NEVER_LISTED)):
+            other, _ = self._score(self.with_trend, source[rows], target[rows])
+            confirmed = _confirmed_by(Estimates(*(field[rows] for field in estimates)), other)
+            estimates.std_err[rows] = confirmed.std_err
+            estimates.df[rows] = confirmed.df
+
     @property
     def correlations(self) -> Floats:
         """The correlation matrix that the edges come from."""
@@ -112,9 +123,7 @@ class FittedSample:
         with np.errstate(all="ignore"):  # such pairs get no verdict
             estimates, influence = self._score(self.splits, source, target)
             if self.with_trend:
-                estimates = _confirmed_by(
-                    estimates, self._score(self.with_trend, source, target)[0]
-                )
+                self._confirm(estimates, source, target)
             found = _without_undefined(estimates, influence)
         units = self.sd[source] / self.sd[target]
         whole_df = np.maximum(np.floor(found.df + 1e-6), 1)  # few values need few t quantiles

@@ -40,7 +40,7 @@ def volatility_spread(residuals: Floats) -> float:
     by_chance = np.mean(np.outer(of_squares, of_squares)[pairs]) / (n - 1)  # if rows were shuffled
     return float(max(variances.var() - by_chance, 0) / max(variances.mean(), 1) ** 2)
 
-# %% ../../nbs/engine/score/sandwich.ipynb #d50fb251
+# %% ../../nbs/engine/score/sandwich.ipynb #4e1fcc3f
 LIMIT = 2.5  # standard errors by which a moment may miss its Gaussian value
 _LEAST_REST = 1e-6  # of a row's leverage below 1; dividing by less would magnify rounding errors
 
@@ -50,21 +50,22 @@ def _sandwich(
     e: Floats, v: Floats, leverage: Floats, to_e: float, to_v: float, rho: float
 ) -> tuple[float, float]:
     """The jackknife variances of Fisher's z and of the coefficient, on one scale."""
-    forward = symmetric = 0.0
+    real = e.dtype.type
+    forward = symmetric = real(0)
     for t in range(len(e)):
-        a = e[t] * to_e
-        b = v[t] * to_v
-        rest_a = max(1 - leverage[t] - a * a, _LEAST_REST)
-        rest_b = max(1 - leverage[t] - b * b, _LEAST_REST)
-        both = 1 / (rest_a * rest_b)  # one division serves the two directions
-        one = (a - rho * b) * b * rest_a * both
-        other = (b - rho * a) * a * rest_b * both
+        a = e[t] * real(to_e)
+        b = v[t] * real(to_v)
+        rest_a = max(real(1) - leverage[t] - a * a, real(_LEAST_REST))
+        rest_b = max(real(1) - leverage[t] - b * b, real(_LEAST_REST))
+        both = real(1) / (rest_a * rest_b)  # one division serves the two directions
+        one = (a - real(rho) * b) * b * rest_a * both
+        other = (b - real(rho) * a) * a * rest_b * both
         forward += one * one
-        symmetric += (one + other) * (one + other) / 4
+        symmetric += (one + other) * (one + other) / real(4)
     left = 1 - rho * rho
     return symmetric / left**2, forward / left
 
-# %% ../../nbs/engine/score/sandwich.ipynb #80188445
+# %% ../../nbs/engine/score/sandwich.ipynb #fce4ada4
 @kernel()
 def _influence(
     e: Floats, v: Floats, to_e: float, to_v: float, rho: float, volatility: float, psi: Floats
@@ -75,17 +76,18 @@ def _influence(
     Bell-McCaffrey degrees of freedom of the end with the longer tails.
     """
     n = len(e)
-    third_e = third_v = fourth_e = fourth_v = spread = 0.0
+    real = e.dtype.type  # sums in the residuals' own precision
+    third_e = third_v = fourth_e = fourth_v = spread = real(0)
     for t in range(n):
-        a = e[t] * to_e
-        b = v[t] * to_v
+        a = e[t] * real(to_e)
+        b = v[t] * real(to_v)
         aa = a * a
         bb = b * b
         third_e += aa * a
         third_v += bb * b
         fourth_e += aa * aa
         fourth_v += bb * bb
-        value = a * b - rho / 2 * (aa + bb)
+        value = a * b - real(rho / 2) * (aa + bb)
         spread += value * value
         psi[t] = value
     to_unit = np.float32(1 / np.sqrt(spread) if spread * n > NEGLIGIBLE**2 else np.nan)
@@ -98,7 +100,7 @@ def _influence(
     departure = max(skewness, (tails - 1) * np.sqrt(3 * n / 8), (jointly - 1) * np.sqrt(n / 4))
     return departure, 1 / max(fourth_e, fourth_v)
 
-# %% ../../nbs/engine/score/sandwich.ipynb #1d977e12
+# %% ../../nbs/engine/score/sandwich.ipynb #4bdf36f4
 @kernel(allocates=True)
 def _small_sample(
     source: Floats,
@@ -112,7 +114,7 @@ def _small_sample(
     influence: Floats,
 ) -> None:
     n = source.shape[1]
-    none = np.zeros(n - leverage.shape[1])  # stands in where there are no leverages
+    none = np.zeros(n - leverage.shape[1], source.dtype)  # stands in where there are no leverages
     for i in range(len(source)):
         e = source[i]
         v = target[i]
@@ -168,7 +170,7 @@ def small_sample_score(
     _small_sample(
         residuals.source,
         residuals.target,
-        residuals.leverage,
+        residuals.leverage.astype(residuals.source.dtype, copy=False),
         df,
         volatility or 0.0,
         spread,

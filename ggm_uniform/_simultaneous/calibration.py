@@ -21,7 +21,7 @@ from .._utils.arrays import Floats, Ints
 from .._utils.compilation import kernel
 from ..paper.bootstrap import draw_multipliers
 
-# %% ../../nbs/engine/simultaneous/calibration.ipynb #653424f9
+# %% ../../nbs/engine/simultaneous/calibration.ipynb #9c952a45
 MAX_UNITS = 4096
 
 
@@ -49,6 +49,21 @@ def _count_reaching(
             running[b] = max(running[b], z * factors[0 if draws[i, b] > 0 else 1, i])
             count += running[b] >= observed[i]
         counts[i] = count
+
+
+@kernel()
+def _fold(influence: Floats, signs: Floats, sums: Floats) -> None:
+    """Deal the signed influence values out to fewer units, and give those length 1."""
+    width = sums.shape[1]
+    for i in range(len(influence)):
+        for start in range(0, len(signs), width):
+            for t in range(np.uint64(min(width, len(signs) - start))):
+                sums[i, t] += influence[i, np.uint64(start) + t] * signs[np.uint64(start) + t]
+        square = 0.0
+        for t in range(width):
+            square += sums[i, t] * sums[i, t]
+        for t in range(width):
+            sums[i, t] *= np.float32(1 / np.sqrt(square + 1e-30))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,9 +94,9 @@ class Bootstrap:
         """One influence value for each multiplier."""
         if self.signs is None:
             return influence
-        starts = np.arange(len(self.multipliers)) * len(self.signs) // len(self.multipliers)
-        sums = np.add.reduceat(influence * self.signs, starts, axis=1)
-        return sums / np.linalg.norm(sums, axis=1, keepdims=True)
+        sums = np.zeros((len(influence), len(self.multipliers)), np.float32)
+        _fold(influence, self.signs, sums)
+        return sums
 
     def to_scores(self, draws: Floats) -> Floats:
         """The size of draws as z-values. A studentised draw is the cosine of a random angle."""

@@ -134,9 +134,10 @@ def _tabulate(
     )  # strictly falling, so that it can be inverted
     return union, TabulatedNull(_SCORES, log_p, n_pivots, n_draws, union.error_at(USUAL_LEVEL))
 
-# %% ../../nbs/engine/simultaneous/conditional.ipynb #041df42d
+# %% ../../nbs/engine/simultaneous/conditional.ipynb #41ba47fd
 _ROUNDS = [(64, 64), (96, 384), (192, 2048)]  # pivots and multipliers
 _LEVEL_ERROR = 0.002  # 1,000 plain draws have 0.007
+_MOST_UNITS = 512  # longer tables are folded; this shows the correlations to within 0.04
 _SMALL = 2**13  # members
 _CHEAP = 2**33  # multiplications
 
@@ -155,7 +156,7 @@ class ConditionalScan(Scan):
         """Estimate every member of `family`, and the distribution of their largest score."""
         rng = np.random.default_rng(seed)
         is_studentised = needs_studentising(family)
-        first = Bootstrap.draw(family.pool.n_units, _ROUNDS[0][1], is_studentised, rng)
+        first = Bootstrap.draw(family.pool.n_units, _ROUNDS[0][1], is_studentised, rng, _MOST_UNITS)
         n_units = len(first.multipliers)
         with one_blas_thread():
             pilot = Pilot.of(Stream(family, first), rng, workers)

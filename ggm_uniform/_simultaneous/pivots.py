@@ -72,8 +72,8 @@ def choose_pivots(
     offsets = (cut_offs - cut_offs[strata[chosen]].mean()).astype(np.float32)
     return Pivots(strata[chosen], offsets, weights.shares / n_sides, along, stretch, sine), vectors
 
-# %% ../../nbs/engine/simultaneous/pivots.ipynb #2a256e79
-_TWIN = 0.9999
+# %% ../../nbs/engine/simultaneous/pivots.ipynb #eb7fa098
+_TWIN = np.float32(0.9999)
 
 
 class Rivalry(NamedTuple):
@@ -107,50 +107,64 @@ def _largest_size(values: Floats) -> float:
     return np.int32(largest).view(np.float32)
 
 
+@kernel()
+def _count_twins(correlations: Floats, share: float, rivalry: Rivalry) -> None:
+    for k in range(len(correlations)):
+        if correlations[k] >= _TWIN:
+            rivalry.total[k] += share
+            rivalry.largest[k] = max(rivalry.largest[k], share)
+
+
 @kernel(allocates=True)
 def compete(pivots: Pivots, draws: Floats, sides: Ints, rivalry: Rivalry) -> None:
-    """Let some members challenge the pivots. A row of `draws` ends with the member's correlations."""
+    """Let some members challenge the pivots. A row of `draws`, a multiple of 8, is followed by correlations."""
     n_draws, n_pivots = pivots.along.shape
     least = rivalry.least
     own = pivots.offsets[pivots.strata]
-    lowest, reach, longest = np.empty((3, n_draws), np.float32)
+    longest = pivots.stretch.max()
+    bar, reach = np.empty((2, n_draws), np.float32)
     for b in range(n_draws):
-        lowest[b] = np.min(least[b] - own)
-        longest[b] = pivots.stretch[b].max()
-        reach[b] = abs(lowest[b] + own.max()) + _largest_size(pivots.along[b]) * longest[b]
+        lowest = np.float32(np.inf)
+        for k in range(n_pivots):
+            lowest = min(lowest, least[b, k] - own[k])
+        stretch = _largest_size(pivots.stretch[b])
+        bar[b] = min(lowest, lowest / stretch)
+        reach[b] = abs(lowest + own.max()) + _largest_size(pivots.along[b])
     near, head, gain = np.empty((3, n_pivots), np.float32)
+    threats = np.empty(n_draws, np.uint8)
+    eight_at_once = threats.view(np.uint64)
     for i in range(len(draws)):
         row = draws[i]
         closest = _largest_size(row[n_draws:])
         for side in range(2):
             sign = np.float32(1 - 2 * side)
             offset = pivots.offsets[sides[side, i]]
-            threats = np.int32(0)
+            handicap = min(offset, offset / longest)
+            any_threat = np.uint8(closest >= _TWIN)
             for b in range(n_draws):
-                threats += np.int32(
-                    max(sign * row[b] * longest[b], sign * row[b]) + closest * reach[b]
-                    > lowest[b] + offset
+                threats[b] = (
+                    max(sign * row[b], np.float32(0)) + closest * reach[b] > bar[b] + handicap
                 )
-            if not threats and closest < _TWIN:
+                any_threat |= threats[b]
+            if not any_threat:
                 continue
             for k in range(n_pivots):
-                near[k] = sign * row[n_draws + k]
-                gain[k] = np.float32(near[k] < _TWIN) / max(
-                    np.float32(1) - near[k], np.float32(1 - _TWIN)
-                )
+                near[k] = sign * row[np.uint64(n_draws + k)]
+                gap = np.float32(1) - near[k]
+                gain[k] = np.float32(1) / gap if near[k] < _TWIN else np.float32(0)
                 head[k] = own[k] - offset
             if closest >= _TWIN:
-                for k in np.flatnonzero(near >= _TWIN):
-                    rivalry.total[k] += pivots.shares[sides[side, i]]
-                    rivalry.largest[k] = max(rivalry.largest[k], pivots.shares[sides[side, i]])
-            for b in range(n_draws):
-                value = sign * row[b]
-                if max(value * longest[b], value) + closest * reach[b] > lowest[b] + offset:
-                    for k in range(n_pivots):
-                        needed = (
-                            (value - near[k] * pivots.along[b, k]) * pivots.stretch[b, k] + head[k]
-                        ) * gain[k]
-                        least[b, k] = needed if needed > least[b, k] else least[b, k]
+                _count_twins(near, pivots.shares[sides[side, i]], rivalry)
+            for group in range(len(eight_at_once)):
+                if eight_at_once[group]:
+                    for b in range(np.uint64(8 * group), np.uint64(8 * group + 8)):
+                        if threats[b]:
+                            for k in range(n_pivots):
+                                rest = (
+                                    sign * row[b] - near[k] * pivots.along[b, k]
+                                ) * pivots.stretch[b, k]
+                                needed = (rest + head[k]) * gain[k]
+                                least[b, k] = needed if needed > least[b, k] else least[b, k]
 
 # %% ../../nbs/engine/simultaneous/pivots.ipynb #a2a89fc2
 _GRID = np.r_[

@@ -22,8 +22,8 @@ from .._utils.arrays import Flags, Floats, Ints, aligned, slices
 from .._utils.compilation import kernel
 from .._utils.workers import Workers
 
-# %% ../../nbs/engine/simultaneous/scan.ipynb #7ba8298d
-BLOCK = 768  # the most statistics in one matrix product
+# %% ../../nbs/engine/simultaneous/scan.ipynb #29e80208
+BLOCK = 512, 2048  # the fewest and the most statistics in one matrix product
 CACHED = 2**18  # statistics times rows whose residuals stay in the cache
 _ROW_COST = 600  # multiplications of the product that take as long as scoring one row of one edge
 
@@ -47,8 +47,8 @@ class Stream:
     @property
     def _block(self) -> int:
         """The statistics in one product: fewer if the table is long, or the draws are very many."""
-        size = BLOCK if BLOCK * self._n_rows <= CACHED else BLOCK * 2 // 3
-        return max(1, min(size, 2**21 // max(self.n_draws, 1)))
+        size = int(np.clip(CACHED // self._n_rows, *BLOCK))
+        return min(size, max(3 * 2**18 // max(self.n_draws, 1), 64))
 
     def evaluate(self, members: Family, block: slice) -> tuple[Statistics, Floats]:
         """The estimates of a block, and one influence value for each multiplier."""
@@ -75,7 +75,7 @@ class Stream:
         """Cut `length` members into tasks of a fraction of a second, whatever the number of workers."""
         work = self._n_rows * _ROW_COST + self.calibration.multipliers.size
         # Many edges afford longer tasks, which span more sources.
-        size = min(max(length // 128, 2**32 // work), 2**36 // work)
+        size = min(max(length // 24, 2**31 // work), 2**36 // work)
         size = size // self._block * self._block or size
         return slices(length, max(1, size // multiple) * multiple)
 

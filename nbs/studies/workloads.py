@@ -17,14 +17,22 @@ Case = Callable[[Any], Callable[[], Any]]
 
 
 def make_table(name: str) -> Any:
-    """A real table by name, or for "n x p" a random graph; for the largest, a chain."""
+    """A real table by name, or for "n x p" a random graph (for the largest, a chain), or the kind named."""
     if " x " not in name:
         from tables import real_tables  # its imports would count towards every case's memory
 
         return real_tables()[name]
-    n, p = map(int, name.removesuffix(", correlated").replace(",", "").split(" x "))
-    if name.endswith("correlated"):
+    size, _, kind = name.partition(", ")
+    n, p = map(int, size.replace(",", "").split(" x "))
+    if kind == "correlated":
         return gu.simulate.make_graph("chain", p, rho=0.95).sample(n, 12)
+    if kind == "log counts":
+        rng = np.random.default_rng(12)
+        factors = rng.standard_normal((n, 5)) @ rng.normal(0, 0.4, (5, p))
+        own = 0.5 * gu.simulate.make_graph("random", p, 11).sample(n, rng)
+        return np.log1p(rng.poisson(np.exp(rng.normal(1, 1, p) + factors + own)))
+    if kind == "serial scans":
+        return gu.simulate.make_graph("random", p, 11).sample(n, 12, gu.simulate.serial_noise(0.6))
     if p <= 2000 and n <= 10_000:
         return gu.simulate.make_graph("random", p, 11).sample(n, 12)
     table = np.random.default_rng(12).standard_normal((n, p))
