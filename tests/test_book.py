@@ -14,11 +14,7 @@ def cells(path, kind):
     return "\n".join("".join(cell["source"]) for cell in stored if cell["cell_type"] == kind)
 
 
-CHAPTERS = {
-    int(path.name[:2]): path
-    for path in sorted(NBS.glob("method/*.ipynb"))
-    if path.name[:2] not in ("14", "19", "20", "21")
-}
+CHAPTERS = {int(path.name[:2]): path for path in sorted(NBS.glob("method/*.ipynb"))}
 PROSE = {number: cells(path, "markdown") for number, path in CHAPTERS.items()}
 LABELS = {
     "equation": r"\\tag\{(\d+\.\d+)\}",
