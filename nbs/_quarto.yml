@@ -12,6 +12,9 @@ format:
     css: styles.css
     toc: true
     code-overflow: scroll
+    lightbox: true
+    # At 1,280 pixels this leaves room for 112 columns of code.
+    grid: {sidebar-width: 240px, body-width: 920px, margin-width: 180px, gutter-width: 1rem}
 
 website:
   title: ggm_uniform
@@ -20,6 +23,7 @@ website:
   sidebar:
     style: docked
     collapse-level: 1
+    footer: "[The paper, on arXiv](https://arxiv.org/abs/1808.10532)"
     contents:
       - text: Overview
         href: index.ipynb

@@ -20,7 +20,7 @@ if __name__ == "__main__":
     split = sys.argv.index("--")
     roots, command = sys.argv[1:split], sys.argv[split + 1 :]
     before = contents(roots)
-    subprocess.run(command, check=True)
+    subprocess.run(command, check=True, close_fds=False)  # make shares its jobs through open files
     after = contents(roots)
     if stale := sorted(str(path) for path in before | after if before.get(path) != after.get(path)):
         sys.exit(
