@@ -118,6 +118,7 @@ def test_every_module_has_a_notebook_and_every_notebook_is_in_the_sidebar():
 def test_the_stored_reference_page_is_current():
     cells = json.loads((NBS / "guide" / "reference.ipynb").read_bytes())["cells"]
     page = " ".join("".join(cells[-1]["outputs"][0]["text"]).split())
+    page = re.sub(r"\[(`[^`]*`)\]\(#[\w-]+\)", r"\1", page)
     public = [gu.infer_edges, gu.compare_groups, gu.simulate.run_study]
     public += [
         getattr(gu.EdgeResult, name) for name in dir(gu.EdgeResult) if not name.startswith("_")
