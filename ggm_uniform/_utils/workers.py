@@ -51,7 +51,7 @@ def one_blas_thread() -> Iterator[None]:
             if not _limit_holders:
                 _limit.close()
 
-# %% ../../nbs/engine/utils/workers.ipynb #8cf41893
+# %% ../../nbs/engine/utils/workers.ipynb #d62790df
 @dataclass(frozen=True)
 class Workers:
     """Runs tasks through joblib, and shows their progress."""
@@ -106,4 +106,7 @@ class Workers:
         watched = sys.stderr.isatty() or "ipykernel" in sys.modules
         if not (watched if automatic else self.progress):
             return outcomes
-        return tqdm(outcomes, label, total, leave=False, unit="task", delay=2 if automatic else 0)
+        # Jupyter paints the error stream red, and keeps the paint after the bar has been erased.
+        stream = sys.stdout if type(sys.stderr).__module__.startswith("ipykernel") else sys.stderr
+        delay = 2 if automatic else 0
+        return tqdm(outcomes, label, total, leave=False, file=stream, unit="task", delay=delay)
