@@ -6,21 +6,40 @@ TOO_OLD := Python 3.11 or later is needed, and $(PYTHON) is %d.%d. Name a newer 
 QUARTO_VERSION := 1.9.38
 # With Quarto already installed: make docs QUARTO=quarto
 QUARTO ?= micromamba run --prefix "$(CURDIR)/.tools/quarto" quarto
+TOOLS := $(if $(findstring micromamba,$(QUARTO)),.tools/quarto)
+BUILD_DOCS := "$(BIN)/python" tools/build_docs.py $(QUARTO)
 STUDIES := paper calibration lookalikes robustness awkward shuffles benchmark
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lab export outputs docs $(STUDIES)
+.PHONY: demo test synced lint golden pytest notebooks ci
+.PHONY: lab export outputs docs current-docs serve handouts $(STUDIES)
 
 demo: .venv/core
 	"$(BIN)/python" -m ggm_uniform
 
-test: .venv/full
+# With -j2 the checks overlap. They wait for `synced`, which rewrites the files that they read.
+test: pytest lint notebooks
+
+synced: .venv/full
 	"$(BIN)/python" tools/unchanged.py ggm_uniform nbs -- $(MAKE) --no-print-directory export
+
+lint: synced
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
-	"$(BIN)/nbdev-test"
-	"$(BIN)/pytest" --quiet --numprocesses 2
+
+# These tests compile nearly every kernel, which each process would otherwise do for itself.
+golden: synced
+	"$(BIN)/pytest" --quiet tests/test_golden.py
+
+pytest: golden
+	"$(BIN)/pytest" --quiet --numprocesses 2 --dist worksteal --ignore tests/test_golden.py
+
+# tests/test_handouts.py runs the chapters and tutorials.
+notebooks: golden
+	"$(BIN)/nbdev-test" --skip-folder-re '^([_.]|method$$|tutorials$$)'
+
+ci: $(TOOLS) current-docs test
 
 lab: .venv/full
 	"$(BIN)/jupyter" lab nbs
@@ -35,8 +54,17 @@ outputs: export
 	"$(BIN)/nbdev-test" --save
 	"$(BIN)/nbdev-clean"
 
-docs: .venv/full $(if $(findstring micromamba,$(QUARTO)),.tools/quarto)
-	"$(BIN)/python" tools/build_docs.py $(QUARTO)
+docs: .venv/full $(TOOLS)
+	$(BUILD_DOCS)
+
+current-docs: synced $(TOOLS)
+	"$(BIN)/python" tools/unchanged.py README.md docs -- $(BUILD_DOCS)
+
+serve:
+	$(PYTHON) -m http.server --bind 127.0.0.1 --directory _docs
+
+handouts: .venv/full
+	"$(BIN)/python" tools/handouts.py
 
 $(STUDIES): .venv/full
 	"$(BIN)/python" nbs/studies/$@.py
