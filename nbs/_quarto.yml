@@ -13,6 +13,7 @@ format:
     toc: true
     code-overflow: scroll
     lightbox: true
+    tbl-colwidths: false
     # At 1,280 pixels this leaves room for 112 columns of code.
     grid: {sidebar-width: 240px, body-width: 920px, margin-width: 180px, gutter-width: 1rem}
 

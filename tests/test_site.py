@@ -38,6 +38,11 @@ def test_decimals_line_up():
     assert [cell.has_attr("style") for cell in cells] == [False, True] * 3
 
 
+def test_a_wide_table_is_shortened_and_keeps_its_small_numbers():
+    frame = pd.DataFrame([[0.123456789] * 10 + [1.23456789e-45]], columns=list("abcdefghijk"))
+    assert [cell.text for cell in cells_of(frame)[-2:]] == ["0.123", "1.23e-45"]
+
+
 def test_a_figure_is_described_by_its_caption_or_else_by_its_surroundings():
     cells = [v4.new_markdown_cell("## Bands\n\nThey are `wide`. Very."), v4.new_code_cell()]
     assert description(cells, 1) == "Figure for “Bands”. They are wide."

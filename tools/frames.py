@@ -6,6 +6,8 @@ from bs4 import BeautifulSoup, Tag
 
 # The group is what follows the units' digit.
 NUMBER = re.compile(r"[-+<]?\s?\d[\d,]*((?:\.\d+)?(?:e[-+]?\d+)?%?)")
+UNROUNDED = re.compile(r"-?\d{1,2}\.\d{6}(e-\d+)?")
+MOST_UNROUNDED_COLUMNS = 9  # that fit on the page
 NO_VALUE = {"", "NaN", "inf", "-inf", "...", "–"}
 
 
@@ -16,6 +18,13 @@ def _has_row_numbers(names: list[str], rows: list[list[str]]) -> bool:
     # They can go if the next column labels the rows instead: it holds no measurement or verdict.
     measured = all(re.fullmatch(r"-?\d+\.\d\S*|NaN|True|False", row[1]) for row in rows)
     return not (measured or names[1].isdigit() or names[1] == "verdict")
+
+
+def _shorten(column: list[Tag]) -> None:
+    """Cut pandas' six decimals to three significant digits, which rounds nothing to zero."""
+    for cell in column:
+        if UNROUNDED.fullmatch(cell.text):
+            cell.string = f"{float(cell.text):#.3g}"
 
 
 def _align(column: list[Tag]) -> bool:
@@ -51,6 +60,8 @@ def tidy(html: str) -> str:
         # Counted from the right, since the labels on the left may span several rows.
         for k in range(1, sum(cell.name == "td" for cell in body[0]) + 1):
             column = [row[-k] for row in body]
+            if len(names) > MOST_UNROUNDED_COLUMNS:
+                _shorten(column)
             if _align(column):
                 for cell in column + [row[-k] for row in head if len(row) == len(body[0])]:
                     cell["style"] = "text-align: right"
