@@ -8,7 +8,7 @@ QUARTO_VERSION := 1.9.38
 QUARTO ?= micromamba run --prefix "$(CURDIR)/.tools/quarto" quarto
 TOOLS := $(if $(findstring micromamba,$(QUARTO)),.tools/quarto)
 BUILD_DOCS := "$(BIN)/python" tools/build_docs.py $(QUARTO)
-STUDIES := paper calibration lookalikes robustness awkward shuffles benchmark
+STUDIES := paper calibration lookalikes robustness awkward shuffles questions routes draws benchmark
 export PATH := $(BIN):$(PATH)
 
 .PHONY: demo test synced lint golden pytest notebooks ci

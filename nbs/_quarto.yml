@@ -58,6 +58,7 @@ website:
           - method/15_contrasts.ipynb
           - method/16_comparisons.ipynb
           - method/17_data_as_they_come.ipynb
+          - method/18_conditional_draws.ipynb
           - method/19_learners.ipynb
           - method/20_diagnostics.ipynb
           - method/21_simulation.ipynb

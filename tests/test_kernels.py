@@ -76,8 +76,8 @@ def test_shared_multipliers_keep_the_correlations():
     bootstrap = Bootstrap.draw(n, 10, False, rng)
     short = bootstrap.shorten(influence)
     np.testing.assert_allclose(short @ short.T, influence @ influence.T, atol=4 / 4096**0.5)
-    # Every unit goes to exactly one multiplier, and each multiplier gets 12 or 13 neighbours.
+    # Every unit goes to exactly one multiplier, and each multiplier gets 12 or 13, dealt in turn.
     units = np.arange(0, n, 997)
     single = bootstrap.shorten(1.0 * (units[:, None] == np.arange(n)))
     assert np.array_equal(single.sum(axis=1), bootstrap.signs[units])
-    np.testing.assert_allclose(np.abs(single).argmax(axis=1), units * 4096 / n, atol=1)
+    assert np.array_equal(np.abs(single).argmax(axis=1), units % 4096)

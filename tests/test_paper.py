@@ -45,7 +45,10 @@ def test_the_engine_gives_the_same_bands(nuisance, n_folds, pooling, n, p):
     x = gu.simulate.make_graph("chain", p, rho=0.7).sample(n, 4) * np.arange(1, p + 1) + 5
     edges = [*gu.edges_within(range(min(p, 5))), (1, 0)]
     options = {"nuisance": nuisance, "n_folds": n_folds, "pooling": pooling, "random_state": 3}
-    plain, fast = paper.infer(x, edges, **options), gu.infer_edges(x, edges, **options).to_frame()
+    plain, fast = (
+        paper.infer(x, edges, **options),
+        gu.infer_edges(x, edges, n_boot=1000, **options).to_frame(),
+    )
     np.testing.assert_allclose(fast[BANDS], plain[BANDS], atol=1e-4)
     np.testing.assert_allclose(fast.p_adjusted, plain.p_adjusted, atol=2e-3)
 

@@ -87,7 +87,7 @@ def test_workers_and_block_size_do_not_matter(monkeypatch):
     data = make_graph("band", 220).sample(100)
     one, two = gu.infer_edges(data, n_jobs=1), gu.infer_edges(data, n_jobs=2)
     pd.testing.assert_frame_equal(one.to_frame(), two.to_frame(), check_exact=True)
-    monkeypatch.setattr(scanning, "BLOCK", 77)
+    monkeypatch.setattr(scanning, "BLOCK", (77, 77))
     pd.testing.assert_frame_equal(one.to_frame(), gu.infer_edges(data).to_frame(), atol=1e-6)
     assert gu.infer_edges(data, random_state=1).critical_value != one.critical_value
 
@@ -164,7 +164,9 @@ def test_null_values_invert_the_bands(table, compare):
 
 def test_a_subset_is_tested_as_if_it_alone_had_been_fitted(table):
     edges = gu.edges_between(["gene9", "gene0"], ["gene3", "gene5"])
-    assert gu.infer_edges(table).test(edges).p_value == gu.infer_edges(table, edges).p_value
+    for n_boot in ("auto", 1000):
+        whole, alone = (gu.infer_edges(table, some, n_boot=n_boot) for some in (None, edges))
+        assert whole.test(edges).p_value == pytest.approx(alone.p_value, rel=1e-12)
 
 
 def test_group_questions():

@@ -102,8 +102,8 @@ def test_each_route_finds_a_chain_beside_covariates_and_clusters(route):
 
 
 def test_keeping_gaps_in_a_wide_table_and_in_a_complete_one(same):
-    truth = make_graph("chain", 110)
-    x = truth.sample(100)
+    truth = make_graph("chain", 130)
+    x = truth.sample(120)
     found = gu.infer_edges(with_gaps(x), missing="keep").adjacency().to_numpy()
     assert not found[~truth.adjacency].any() and found[truth.adjacency].mean() > 0.4
     same(gu.infer_edges(x, missing="keep"), gu.infer_edges(x))

@@ -27,7 +27,7 @@ from .options import Options
 from .roles import Roles
 from .._utils.arrays import Flags, Floats, Ints
 
-# %% ../../nbs/engine/input/values.ipynb #62c1b4a0
+# %% ../../nbs/engine/input/values.ipynb #0d47efdc
 def _complete_rows(columns: Floats, roles: Roles, missing: str) -> Flags:
     """Mark the rows without missing values, or refuse if there are others and they may not be dropped."""
     sides = [roles.covariates, roles.groups, roles.weights]
@@ -39,9 +39,10 @@ def _complete_rows(columns: Floats, roles: Roles, missing: str) -> Flags:
     labels = roles.nodes.names.tolist() + [name for side in sides for name in side.columns.tolist()]
     counts = np.concatenate([gap.sum(axis=1) for gap in (np.isnan(columns), *gaps)])
     worst = [i for i in np.argsort(-counts, kind="stable") if counts[i]]
-    way_out = f'Pass missing="keep" to use every observed cell, or "drop" for the {complete.sum()} complete rows.'
+    keep = 'missing="keep" to use every observed cell'
+    way_out = f'Pass {keep}, or missing="drop" for the {complete.sum()} complete rows.'
     if complete.sum() < MIN_ROWS:
-        way_out = f'Too few rows are complete ({complete.sum()}): pass missing="keep" to use every observed cell.'
+        way_out = f"Too few rows are complete ({complete.sum()}): pass {keep}."
     if len(complete) - counts.max() < MIN_ROWS:
         way_out = (
             'Remove the emptiest columns, which have hardly a value; then pass missing="keep".'

@@ -30,7 +30,7 @@ from .weights import USUAL_LEVEL, Weights
 from .._utils.arrays import Floats, Ints, slices
 from .._utils.workers import Workers, one_blas_thread
 
-# %% ../../nbs/engine/simultaneous/conditional.ipynb #2f6832f9
+# %% ../../nbs/engine/simultaneous/conditional.ipynb #bcefd89d
 _HELD = 2**23  # influence values that a family may have, and still be its own pilot
 _PILOT_SHARE = 64  # members for each one in the pilot
 _SMALLEST_PILOT = 1024
@@ -57,7 +57,8 @@ class Pilot:
                 )
             )
         stream = replace(stream, family=family)
-        parts = list(workers.map(_influence_of, stream, stream.tasks(len(family)), "Pilot"))
+        label = "Pilot" if len(family) < size else "Edges"
+        parts = list(workers.map(_influence_of, stream, stream.tasks(len(family)), label))
         members = joined([members for members, _ in parts])
         counts = np.bincount(members.sides.ravel(), minlength=N_STRATA)
         weights = Weights.of(counts * size // len(family), len(family.pool.samples[0].sd))

@@ -28,11 +28,11 @@ def seconds_of(call: Callable[[], object]) -> float:
 
 
 def measure(name: str) -> dict[str, float]:
-    """The peak memory through a first call, and the best time of up to seven, or of one that is slow."""
+    """The peak memory through a first call, and the best time of up to five, or of one that is slow."""
     call = CASES[name](make_table(name.split(": ")[0]))
     times = [seconds_of(call)]
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    while len(times) < 7 and sum(times) < 3 + 12 * (len(times) < 2):
+    while len(times) < 5 and sum(times) < 1 + 9 * (len(times) < 2):
         times.append(seconds_of(call))
     return {
         "seconds": min(times),
@@ -88,7 +88,7 @@ def main(wanted: list[str]) -> None:
             )
         elif peers.installed(package := name.split(": ")[1]):
             times = [peers.call(package, make_table(table))[0]]
-            times += [peers.call(package, make_table(table))[0] for _ in range(2 * (times[0] < 10))]
+            times += [peers.call(package, make_table(table))[0] for _ in range(2 * (times[0] < 2))]
             rows.append({"case": name, "seconds": min(times)})
         print(*rows[-1:], flush=True)
     if not wanted:

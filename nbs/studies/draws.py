@@ -9,10 +9,10 @@ from storage import RESULTS, SEED
 from tables import real_tables
 
 import ggm_uniform as gu
+from ggm_uniform._simultaneous.calibration import choose_calibration
 from ggm_uniform._simultaneous.conditional import ConditionalScan
 from ggm_uniform._simultaneous.nulls import BootstrapNull
 from ggm_uniform._simultaneous.scan import Scan
-from ggm_uniform._simultaneous.calibration import choose_calibration
 from ggm_uniform._utils.workers import Workers
 from ggm_uniform.simulate import clustered_noise, make_graph, serial_noise
 
@@ -42,14 +42,23 @@ def fits() -> dict[str, Callable[[], gu.EdgeResult]]:
     """The families, by name."""
     labels = np.arange(200) // 10
     band = make_graph("band", 40)
-    real = {"Sachs, raw": 11, "fMRI": 31, "breast cancer": 30, "questionnaire": 25, "gene expression": 100, "stock returns": 60}
+    real = {
+        "Sachs, raw": 11,
+        "fMRI": 31,
+        "breast cancer": 30,
+        "questionnaire": 25,
+        "gene expression": 100,
+        "stock returns": 60,
+    }
     return {
         "band graph, 200 x 100": fit(make_graph("band", 100).sample(200)),
         "chain, 60 x 120": fit(make_graph("chain", 120).sample(60)),
         "t5 noise, 200 x 40": fit(band.sample(200, 0, "t5")),
         "post-lasso, 100 x 40": fit(band.sample(100), nuisance="post-lasso"),
         "serial rows, 300 x 40": fit(band.sample(300, 0, serial_noise(0.7))),
-        "20 clusters, 200 x 40": fit(band.sample(200, 0, clustered_noise(labels, 0.5)), groups=labels),
+        "20 clusters, 200 x 40": fit(
+            band.sample(200, 0, clustered_noise(labels, 0.5)), groups=labels
+        ),
         "60 statistics correlated at 0.8": lambda: correlated_at(0.8),
         **{
             f"{name}, {len(table):,} x {real[name]}": fit(table.iloc[:, : real[name]])
@@ -63,7 +72,10 @@ def compare(result: Any, seed: int) -> Iterator[dict[str, Any]]:
     """For each method and seed: the true level of the cut-off, and the worst errors of the p-values."""
     family = result._evidence.scan.stream.family
     rng = np.random.default_rng(seed)
-    scans = (Scan.run(family, choose_calibration(10_000, family, rng), Workers()) for _ in range(N_PLAIN // 10_000))
+    scans = (
+        Scan.run(family, choose_calibration(10_000, family, rng), Workers())
+        for _ in range(N_PLAIN // 10_000)
+    )
     maxima = np.concatenate([rng.permutation(scan.null.draws) for scan in scans])  # type: ignore[union-attr]
     truth = BootstrapNull(np.sort(maxima))
     body, tail = (np.quantile(maxima, 1 - levels) for levels in (BODY, TAIL))
@@ -83,7 +95,9 @@ def compare(result: Any, seed: int) -> Iterator[dict[str, Any]]:
 
 def main(seed: int) -> pd.DataFrame:
     """One row for each table, method and seed."""
-    return pd.DataFrame({"table": name, **row} for name, make in fits().items() for row in compare(make(), seed))
+    return pd.DataFrame(
+        {"table": name, **row} for name, make in fits().items() for row in compare(make(), seed)
+    )
 
 
 if __name__ == "__main__":

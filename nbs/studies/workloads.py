@@ -82,7 +82,7 @@ def plot(name: str) -> Case:
 
 
 def product_seconds(n: int, p: int) -> float:
-    """The bootstrap's float32 product alone, in blocks that reuse their memory.
+    """The float32 product of 1,000 plain draws alone, in blocks that reuse their memory.
 
     At most two million edges are timed, and the figure is scaled to all of them.
     """
@@ -145,6 +145,15 @@ FEATURES: dict[str, Case] = {
     "compare_groups": lambda x: (
         lambda: gu.compare_groups(x[::2], x[1::2], progress=False).select("bands")
     ),
+    "1,000 plain draws": fit(n_boot=1000),
+    "gaps kept": lambda x: fit(missing="keep")(np.where(np.sin(1e4 * x) > 0.95, np.nan, x)),
+    "latent": lambda x: fit(transform="latent")(np.digitize(x, [-1, 0, 0.5, 1])),
+    "log-ratio": lambda x: fit(transform="log-ratio")(np.exp(x)),
+    "weights": lambda x: fit(weights=1 + np.arange(len(x)) % 4)(x),
+    "paired": lambda x: lambda: gu.compare_groups(x, x + x[::-1], paired=True, progress=False),
+    "centrality": after_fit(lambda result: result.centrality("strength")),
+    "differences": after_fit(lambda result: result.differences()),
+    "precision": after_fit(lambda result: result.precision()),
     "EdgeInference": lambda x: lambda: gu.EdgeInference(progress=False).fit(x),
     "summary": after_fit(lambda result: result.summary()),
     "to_frame": after_fit(lambda result: result.to_frame()),
@@ -163,6 +172,13 @@ FEATURES: dict[str, Case] = {
     "SqrtLasso": lambda x: lambda: gu.SqrtLasso().fit(x[:, 1:], x[:, 0]),
 }
 STUDY = gu.simulate.grid(graph="band", n=200, p=20)
+AWKWARD = [
+    "300 x 600, correlated",
+    "5,000 x 400, log counts",
+    "3,000 x 600, log counts",
+    "1,313 x 1,000, log counts",
+    "200 x 330, serial scans",
+]
 SPECIAL: dict[str, dict[str, Case]] = {
     "200 x 20": {
         "study of 200 runs": lambda _: (
@@ -177,11 +193,9 @@ SPECIAL: dict[str, dict[str, Case]] = {
         "GraphicalLassoCV": graphical_lasso,
     },
     "500 x 2,000": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
-    "300 x 600, correlated": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
-    "Sachs, logs": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
-    "questionnaire": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
-    "stock returns": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
-    "riboflavin": {"fit": fit(), "to_frame": FEATURES["to_frame"]},
+    **{table: {"fit": fit()} for table in [*AWKWARD, "Sachs, logs", "stock returns", "riboflavin"]},
+    "questionnaire": {"fit": fit(), "differences": FEATURES["differences"]},
+    "5,000 x 10": {"100,000 plain draws": fit(n_boot=100_000)},
     "200 x 50,000": {
         "1,000 edges": fit(edges=np.random.default_rng(0).permutation(50_000)[:2000].reshape(-1, 2))
     },
@@ -194,12 +208,12 @@ CASES = {
     for table, cases in [("200 x 100", FEATURES), ("200 x 1,000", FEATURES), *SPECIAL.items()]
     for name, case in cases.items()
 }
-FLOOR_ROUNDS = {"200 x 1,000": 9, "500 x 2,000": 3}
+FLOOR_ROUNDS = {"200 x 1,000": 5, "500 x 2,000": 2}
 FOR_SILGGM = [
     "200 x 100",
     "200 x 1,000",
     "500 x 2,000",
-    "300 x 600, correlated",
+    *AWKWARD,
     "Sachs, logs",
     "questionnaire",
     "stock returns",
