@@ -69,6 +69,7 @@ website:
           - studies/awkward.ipynb
           - studies/questions.ipynb
           - studies/routes.ipynb
+          - studies/draws.ipynb
           - studies/paper.ipynb
           - studies/benchmarks.ipynb
       - section: Look it up
@@ -151,14 +152,14 @@ website:
             contents:
               - engine/simultaneous/families.ipynb
               - engine/simultaneous/sums.ipynb
-              - engine/simultaneous/contrasts.ipynb
+              - engine/simultaneous/comparisons.ipynb
               - engine/simultaneous/weights.ipynb
               - engine/simultaneous/scores.ipynb
               - engine/simultaneous/nulls.ipynb
               - engine/simultaneous/calibration.ipynb
               - engine/simultaneous/scan.ipynb
               - engine/simultaneous/pivots.ipynb
-              - engine/simultaneous/unions.ipynb
+              - engine/simultaneous/exceedance.ipynb
               - engine/simultaneous/conditional.ipynb
               - engine/simultaneous/combinations.ipynb
               - engine/simultaneous/regions.ipynb

@@ -57,7 +57,7 @@ def test_double_selection(kind, n_factors):
 
 @pytest.fixture
 def fit_and_draws(monkeypatch):
-    monkeypatch.setattr(scanning, "BLOCK", 16)
+    monkeypatch.setattr(scanning, "BLOCK", (16, 16))
     result = gu.infer_edges(gu.simulate.make_graph("band", 15, g=3).sample(700, 3), n_boot=499)
     stream = result._evidence.scan.stream
     _, influence = stream.family.evaluate(slice(None))

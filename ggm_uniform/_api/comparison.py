@@ -25,7 +25,7 @@ from .._input.roles import Roles, lists_names
 from .._results.findings import DIFFERENCES
 from .._results.result import EdgeResult
 from .._results.tables import COLUMNS
-from .._simultaneous.contrasts import Comparisons
+from .._simultaneous.comparisons import Comparisons
 
 # %% ../../nbs/engine/api/comparison.ipynb #d01bf4e7
 MAX_SAMPLES = 20  # 190 differences for each edge

@@ -19,7 +19,7 @@ from scipy.special import ndtr
 from .._input.edges import Edge
 from .findings import Findings, LiveFit
 from .._simultaneous.combinations import Combinations, add_up
-from .._simultaneous.contrasts import sample_signs
+from .._simultaneous.comparisons import sample_signs
 from .._simultaneous.sums import Terms
 from .._utils.arrays import Floats, Ints
 

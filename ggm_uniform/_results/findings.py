@@ -18,7 +18,7 @@ import pandas as pd
 from .._input.edges import Edge, EdgeSet, Nodes
 from .._score.estimates import Estimates
 from .._score.sample import FittedSample
-from .._simultaneous.contrasts import Differences, sample_signs
+from .._simultaneous.comparisons import Differences, sample_signs
 from .._simultaneous.discoveries import StepDown, step_down
 from .._simultaneous.families import Pool, Statistics
 from .._simultaneous.nulls import Null

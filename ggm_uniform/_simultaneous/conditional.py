@@ -25,7 +25,7 @@ from .nulls import Null, TabulatedNull
 from .pivots import Pivots, Rivalry, as_counts, choose_pivots, compete
 from .scan import Scan, Stream, gather, raise_maxima, visit
 from .scores import Scores
-from .unions import NEARLY_INDEPENDENT, Union, union_chances
+from .exceedance import NEARLY_INDEPENDENT, Union, union_chances
 from .weights import USUAL_LEVEL, Weights
 from .._utils.arrays import Floats, Ints, slices
 from .._utils.workers import Workers, one_blas_thread

@@ -46,7 +46,7 @@ class BootstrapNull:
         """(1 + k) / (B + 1), where k draws are at most as large."""
         return adjusted_p_values(-statistic, -self.draws)
 
-# %% ../../nbs/engine/simultaneous/nulls.ipynb #3b1f92e5
+# %% ../../nbs/engine/simultaneous/nulls.ipynb #c3989b19
 def log_below(score: Floats | float, factor: Floats | float) -> Floats:
     """One side's part in the log probability that no score exceeds `score`."""
     return log1p(-2 * ndtr(-score / factor)) / 2
@@ -103,7 +103,7 @@ class SidakNull:
         """The probability of a smaller maximum."""
         return 1 - self.p_upper(statistic)
 
-
+# %% ../../nbs/engine/simultaneous/nulls.ipynb #03424649
 @dataclass(frozen=True, eq=False)
 class TabulatedNull:
     """The logarithms of the p-values of some rising `scores`, from `n_pivots` and `n_draws`.

@@ -1,0 +1,78 @@
+"""The default cut-off, against closed forms and plain draws."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import integrate, stats
+from sklearn.dummy import DummyRegressor
+
+import ggm_uniform as gu
+from ggm_uniform._simultaneous import conditional
+from ggm_uniform.simulate import make_graph
+
+
+def equally_correlated(correlation, d):
+    """A fit whose d influence vectors have exactly this correlation."""
+    rng = np.random.default_rng(0)
+    basis = np.linalg.qr(stats.zscore(rng.standard_normal((500, d + 1))))[0]
+    copies = correlation**0.5 * basis[:, :1] + (1 - correlation) ** 0.5 * basis[:, 1:]
+    table = np.column_stack([rng.choice([-1.0, 1.0], 500), copies])
+    return gu.infer_edges(
+        table,
+        gu.edges_of(0, range(d + 1)),
+        nuisance=DummyRegressor(strategy="constant", constant=0),
+    )
+
+
+@pytest.mark.parametrize("correlation", [0.0, 0.5, 0.8])
+def test_the_tail_is_that_of_equally_correlated_normals(correlation):
+    def exact(t):
+        def inside(z):
+            ends = (np.array([-t, t]) - correlation**0.5 * z) / (1 - correlation) ** 0.5
+            outside = min(stats.norm.cdf(ends[0]) + stats.norm.sf(ends[1]), 1 - 1e-12)
+            return -np.expm1(30 * np.log1p(-outside))
+
+        return integrate.quad(
+            lambda z: stats.norm.pdf(z) * inside(z), -8, 8, epsabs=1e-14, limit=200
+        )[0]
+
+    null = equally_correlated(correlation, 30)._findings.null
+    for level in (1e-6, 1e-3, 0.05):
+        assert exact(null.upper(level)) == pytest.approx(level, rel=0.12)
+    assert exact(null.upper(0.5)) == pytest.approx(0.5, abs=0.03)
+
+
+def test_one_edge_keeps_its_own_p_value_however_often_it_is_listed():
+    x = make_graph("chain", 8, rho=0.3).sample(300)
+    for edges in ([(0, 1)], [(0, 1), (1, 0), (0, 1)], [(0, 3)] * 2):
+        table = gu.infer_edges(x, edges).to_frame()
+        np.testing.assert_allclose(table.p_adjusted, table.p_value, rtol=0.02)
+
+
+@pytest.mark.parametrize("n_samples", [1, 2])
+def test_a_pilot_gives_the_same_cut_off_in_any_column_order(n_samples, monkeypatch):
+    frames = [
+        pd.DataFrame(make_graph("band", 70).sample(100, k)).add_prefix("v")
+        for k in range(n_samples)
+    ]
+    fit = gu.infer_edges if n_samples == 1 else gu.compare_groups
+    whole = fit(*frames).critical_value
+    monkeypatch.setattr(conditional, "_HELD", 0)
+    piloted = fit(*frames).critical_value
+    reordered = fit(*(frame.iloc[:, ::-1] for frame in frames), n_jobs=1).critical_value
+    assert piloted != whole and piloted == pytest.approx(whole, abs=0.01)
+    assert reordered == pytest.approx(piloted, abs=1e-5)
+
+
+def test_the_seed_hardly_moves_the_level_and_the_summary_says_by_how_much():
+    x = gu.datasets.load_fmri()
+    truth = gu.infer_edges(x, n_boot=40_000)._findings.null
+    fits = [gu.infer_edges(x, random_state=seed) for seed in range(10)]
+    levels = truth.p_upper([fit.critical_value for fit in fits])
+    assert abs(levels.mean() - 0.05) < 0.004 and levels.std() < 0.0015
+    assert "off by about 0.000" in fits[0].summary() and fits[0].p_value < 1e-6
+
+
+def test_many_plain_draws_take_bounded_memory():
+    result = gu.infer_edges(make_graph("chain", 3).sample(5000), n_boot=30_000)
+    assert result._evidence.scan.stream.calibration.multipliers.nbytes <= 2**28
