@@ -180,6 +180,7 @@ website:
               - engine/results/centrality.ipynb
               - engine/results/groups.ipynb
               - engine/results/report.ipynb
+              - engine/results/styling.ipynb
               - engine/results/views.ipynb
               - engine/results/saving.ipynb
               - engine/results/result.ipynb

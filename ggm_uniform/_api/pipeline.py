@@ -33,8 +33,8 @@ from .._score.sample import FittedSample
 from .._score.shapes import shape_advice
 from .._score.wild import tamed
 from .._simultaneous.calibration import choose_calibration
-from .._simultaneous.conditional import ConditionalScan
 from .._simultaneous.comparisons import Comparisons
+from .._simultaneous.conditional import ConditionalScan
 from .._simultaneous.families import EdgeFamily
 from .._simultaneous.scan import Scan
 from .._utils.arrays import Floats, Ints

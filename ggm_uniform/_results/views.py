@@ -5,17 +5,16 @@
 # %% auto #0
 __all__ = ['NodeGroups', 'show_centrality', 'show_groups', 'show_bands', 'node_positions', 'show_graph', 'show_matrix']
 
-# %% ../../nbs/engine/results/views.ipynb #c90d56c3
+# %% ../../nbs/engine/results/views.ipynb #d9c01173
 from collections.abc import Mapping
-from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from .._input.edges import Nodes
 from .._input.options import require_choice, require_count
 from .findings import Findings
+from .styling import given_labels, given_positions, require_weight
 from .tables import edge_table, fill_partials
 from .._simultaneous.discoveries import degree_bounds
 from .._utils.arrays import Floats, Ints
@@ -151,83 +150,7 @@ def show_bands(
         bands, xlabel, f"{len(bands):,} of {tested}\nfilled points are significant", ax
     )
 
-# %% ../../nbs/engine/results/views.ipynb #5442e5d6
-_POS_RULE = "pos must be a data frame indexed by node, a mapping {node: (x, y)} or a (p, 2) array"
-
-
-def _position_frame(pos: Any, names: pd.Index) -> pd.DataFrame:
-    """Any form of `pos` as two columns, indexed by node."""
-    if isinstance(pos, pd.DataFrame):
-        frame = pos[["x", "y"]] if {"x", "y"} <= set(pos.columns) else pos
-        if frame.shape[1] != 2:
-            raise ValueError(f"pos needs two columns, or x and y; it has {list(pos.columns)[:6]}.")
-        return frame
-    if isinstance(pos, Mapping | pd.Series):
-        for node, place in pos.items():
-            if not pd.api.types.is_list_like(place) or np.shape(np.array(place, object)) != (2,):
-                raise ValueError(f"pos needs two coordinates for node {node!r}; got {place!r}.")
-        index = pd.Index(list(pos.keys()), tupleize_cols=False)
-        return pd.DataFrame([tuple(place) for _, place in pos.items()], index, ["x", "y"])
-    if not pd.api.types.is_list_like(pos):
-        raise TypeError(f"{_POS_RULE}; got {pos!r}.")
-    array = np.array(pos, object)
-    if array.shape != (len(names), 2):
-        raise ValueError(f"{_POS_RULE}, here ({len(names)}, 2); got the shape {array.shape}.")
-    return pd.DataFrame(array, names)
-
-
-def _given_positions(pos: Any, names: pd.Index, nodes: Ints) -> Floats:
-    """The user's coordinates of `nodes`, checked."""
-    frame = _position_frame(pos, names)
-    if frame.index.has_duplicates:
-        twice = frame.index[frame.index.duplicated()].tolist()[0]
-        raise ValueError(f"pos lists node {twice!r} more than once.")
-    wanted = names[nodes]
-    places = frame.index.get_indexer(wanted)
-    if missing := wanted[places < 0].tolist():
-        raise ValueError(
-            f"pos has no position for {len(missing):,} of the nodes, such as {missing[0]!r}: "
-            "index it by the names of the nodes."
-        )
-    numbers = frame.iloc[places].apply(pd.to_numeric, errors="coerce")
-    positions = numbers.to_numpy(float, na_value=np.nan)
-    if unusable := wanted[~np.isfinite(positions).all(axis=1)].tolist():
-        raise ValueError(f"pos needs two finite numbers for each node; {unusable[0]!r} lacks them.")
-    if not np.ptp(positions, axis=0).any():
-        raise ValueError("pos puts every node in the same place.")
-    return positions
-
-
-def _given_labels(labels: Any, known: Nodes, nodes: Ints) -> "pd.Series[str] | None":
-    """The text for each place in `nodes` that the user wants named; None leaves the choice open."""
-    from ggm_uniform._plotting.charts import short
-
-    if isinstance(labels, str):
-        require_choice("labels", labels, ("auto",), ", True, False, a list or a mapping")
-        return None
-    if isinstance(labels, Mapping | pd.Series):
-        chosen = known.find(labels.keys(), "labels")
-        texts = [str(text) for _, text in labels.items()]
-    else:
-        if isinstance(labels, bool | np.bool_):
-            chosen = nodes if labels else nodes[:0]
-        elif pd.api.types.is_list_like(labels):
-            chosen = np.unique(known.find(labels, "labels"))
-        else:
-            raise TypeError(
-                f"labels must be 'auto', True, False, a list of nodes or a mapping; got {labels!r}."
-            )
-        texts = [short(name) for name in known.names[chosen]]
-    places = pd.Index(nodes).get_indexer(chosen)
-    return pd.Series(texts, places, object)[places >= 0].sort_index()
-
-
-def _require_weight(max_weight: Any) -> None:
-    is_number = isinstance(max_weight, Real) and not isinstance(max_weight, bool)
-    if max_weight is not None and not (is_number and 0 < max_weight < np.inf):
-        raise ValueError(f"max_weight must be a positive number, such as 0.5; got {max_weight!r}.")
-
-# %% ../../nbs/engine/results/views.ipynb #8e6aa49e
+# %% ../../nbs/engine/results/views.ipynb #4e9b6e71
 def _graph_nodes(findings: Findings, degrees: Ints) -> Ints:
     """The nodes to draw, by name. If some must be left out, all those without an edge are."""
     from ggm_uniform._plotting.network import MAX_NODES
@@ -252,7 +175,7 @@ def _network(
         # Groups are numbered as their first nodes come, whatever their order in the mapping.
         positions = layout(links, strength, pd.factorize(groups)[0])
     else:
-        positions = _given_positions(pos, findings.nodes.names, nodes)
+        positions = given_positions(pos, findings.nodes.names, nodes)
     return Network(groups, positions, links, strength)
 
 
@@ -281,10 +204,10 @@ def show_graph(
     """The network of the edges in `rows`."""
     from ggm_uniform._plotting.network import plot_graph
 
-    _require_weight(max_weight)
+    require_weight(max_weight)
     degrees = degree_bounds(findings.edges, rows)
     nodes = _graph_nodes(findings, degrees)
-    texts = _given_labels(labels, findings.nodes, nodes)
+    texts = given_labels(labels, findings.nodes, nodes)
     network = _network(findings, rows, nodes, node_groups, pos)
     title = _counted(findings, len(network.links), degrees)
     label = findings.quantity.partial_corr

@@ -47,7 +47,7 @@ def _confirmed_by(estimates: Estimates, other: Estimates) -> Estimates:
         std_err=error * estimates.noise_ratio, df=np.minimum(estimates.df, other.df)
     )
 
-# %% ../../nbs/engine/score/sample.ipynb #fd31e875
+# %% ../../nbs/engine/score/sample.ipynb #e482ad2e
 @dataclass(frozen=True, eq=False)
 class FittedSample:
     """Everything that was fitted to one table.
@@ -95,7 +95,7 @@ class FittedSample:
         """Score the edges that any rule might list with the trend too, and widen their bands in place."""
         if len(rows := np.flatnonzero(np.abs(estimates.statistic()) > _NEVER_LISTED)):
             other, _ = self._score(self.with_trend, source[rows], target[rows])
-            confirmed = _confirmed_by(Estimates(*(field[rows] for field in estimates)), other)
+            confirmed = _confirmed_by(Estimates._make(field[rows] for field in estimates), other)
             estimates.std_err[rows] = confirmed.std_err
             estimates.df[rows] = confirmed.df
 

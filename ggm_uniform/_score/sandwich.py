@@ -40,7 +40,7 @@ def volatility_spread(residuals: Floats) -> float:
     by_chance = np.mean(np.outer(of_squares, of_squares)[pairs]) / (n - 1)  # if rows were shuffled
     return float(max(variances.var() - by_chance, 0) / max(variances.mean(), 1) ** 2)
 
-# %% ../../nbs/engine/score/sandwich.ipynb #4e1fcc3f
+# %% ../../nbs/engine/score/sandwich.ipynb #78b15ee5
 LIMIT = 2.5  # standard errors by which a moment may miss its Gaussian value
 _LEAST_REST = 1e-6  # of a row's leverage below 1; dividing by less would magnify rounding errors
 
@@ -63,7 +63,7 @@ def _sandwich(
         forward += one * one
         symmetric += (one + other) * (one + other) / real(4)
     left = 1 - rho * rho
-    return symmetric / left**2, forward / left
+    return np.float64(symmetric) / left**2, np.float64(forward) / left
 
 # %% ../../nbs/engine/score/sandwich.ipynb #fce4ada4
 @kernel()

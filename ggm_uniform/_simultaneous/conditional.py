@@ -20,12 +20,12 @@ from ggm_uniform._simultaneous.calibration import (
     choose_calibration,
     needs_studentising,
 )
+from .exceedance import NEARLY_INDEPENDENT, Union, union_chances
 from .families import Family, Statistics, joined, with_fields
 from .nulls import Null, TabulatedNull
 from .pivots import Pivots, Rivalry, as_counts, choose_pivots, compete
 from .scan import Scan, Stream, gather, raise_maxima, visit
 from .scores import Scores
-from .exceedance import NEARLY_INDEPENDENT, Union, union_chances
 from .weights import USUAL_LEVEL, Weights
 from .._utils.arrays import Floats, Ints, slices
 from .._utils.workers import Workers, one_blas_thread

@@ -19,7 +19,7 @@ from .._utils.arrays import Floats, Ints
 from .._utils.compilation import kernel
 from ..paper.bootstrap import sidak_critical_value
 
-# %% ../../nbs/engine/simultaneous/pivots.ipynb #19050dcf
+# %% ../../nbs/engine/simultaneous/pivots.ipynb #649ac1a2
 class Pivots(NamedTuple):
     """K pivots, crossed with B multipliers.
 
@@ -58,7 +58,7 @@ def choose_pivots(
     mass = np.cumsum(weights.shares[strata[order]])
     chosen = order[np.searchsorted(mass, (np.arange(count) + rng.random()) / count * mass[-1])]
     side, member = np.divmod(chosen, len(t))
-    vectors = influence[member] * np.float32(1 - 2 * side)[:, None]
+    vectors = influence[member] * (1 - 2 * side[:, None]).astype(np.float32)
     along = np.ascontiguousarray((vectors @ bootstrap.multipliers).T)
     cut_offs = sidak_critical_value(n_sides // 2, USUAL_LEVEL) / weights.factors
     stretch = np.ones_like(along)
@@ -72,7 +72,7 @@ def choose_pivots(
     offsets = (cut_offs - cut_offs[strata[chosen]].mean()).astype(np.float32)
     return Pivots(strata[chosen], offsets, weights.shares / n_sides, along, stretch, sine), vectors
 
-# %% ../../nbs/engine/simultaneous/pivots.ipynb #eb7fa098
+# %% ../../nbs/engine/simultaneous/pivots.ipynb #7bbdd822
 _TWIN = np.float32(0.9999)
 
 
@@ -99,7 +99,7 @@ class Rivalry(NamedTuple):
 
 
 @kernel()
-def _largest_size(values: Floats) -> float:
+def _largest_size(values: Floats) -> np.float32:
     # Sizes order as their bit patterns do, and integer maxima compile to vector code.
     largest = np.int32(0)
     for bits in values.view(np.int32):
