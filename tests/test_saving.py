@@ -157,3 +157,20 @@ def test_a_stored_file_of_format_1_opens_whole():
     pd.testing.assert_frame_equal(loaded.to_frame(), expected.drop(columns="step_down"), rtol=1e-9)
     assert loaded.select().index.tolist() == np.flatnonzero(expected.step_down).tolist()
     assert "853 rows used" in loaded.summary() and loaded.plot_bootstrap().has_data()
+
+
+def test_a_stored_file_of_format_2_opens_whole():
+    loaded, expected = gu.load(STORED / "result_2.ggm"), pd.read_csv(STORED / "result_2.csv")
+    pd.testing.assert_frame_equal(loaded.to_frame(), expected, rtol=1e-9, check_dtype=False)
+
+
+def test_a_comparison_of_format_1_is_migrated(tmp_path):
+    result = CASES["comparison: no draws"]()
+    result.save(tmp_path / "new")
+    with zipfile.ZipFile(tmp_path / "new") as new, zipfile.ZipFile(tmp_path / "old", "w") as old:
+        about = json.loads(new.read("result.json")) | {"format": 1}
+        del about["samples"]
+        old.writestr("result.json", json.dumps(about))
+        for name in set(new.namelist()) - {"result.json", "statistics/correlation.npy"}:
+            old.writestr(name, new.read(name))
+    assert_same_answers(result, gu.load(tmp_path / "old"))

@@ -32,7 +32,7 @@ def measure(name: str) -> dict[str, float]:
     call = CASES[name](make_table(name.split(": ")[0]))
     times = [seconds_of(call)]
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    while len(times) < 5 and sum(times) < 1 + 9 * (len(times) < 2):
+    while len(times) < 5 and sum(times) < 1 + 19 * (len(times) < 2):
         times.append(seconds_of(call))
     return {
         "seconds": min(times),
