@@ -16,7 +16,7 @@ from .._score.estimates import Estimates
 from .._utils.arrays import Floats, Ints
 from .._utils.compilation import kernel
 
-# %% ../../nbs/engine/simultaneous/sums.ipynb #a3b9e1f9
+# %% ../../nbs/engine/simultaneous/sums.ipynb #ea93844d
 _SLACK_IN_ERRORS = 4
 
 
@@ -42,8 +42,8 @@ class Terms(NamedTuple):
         return cls(z, estimates.fisher_error, drift, estimates.df, influence)
 
     def as_correlations(self) -> "Terms":
-        """By the delta method. Its slope is taken one error nearer to zero, where it is steeper."""
-        slope = np.cosh(np.maximum(np.abs(self.value) - self.error, 0)) ** -2
+        """The partial correlations, by the delta method."""
+        slope = np.cosh(self.value) ** -2
         return self._replace(
             value=np.tanh(self.value), error=slope * self.error, drift=slope * self.drift
         )
