@@ -89,6 +89,7 @@ website:
             contents:
               - engine/utils/arrays.ipynb
               - engine/utils/compilation.ipynb
+              - engine/utils/lanes.ipynb
               - engine/utils/workers.ipynb
               - engine/utils/files.ipynb
           - section: Linear algebra
@@ -99,6 +100,7 @@ website:
               - engine/linear/factors.ipynb
               - engine/linear/sharing.ipynb
               - engine/linear/pairs.ipynb
+              - engine/linear/residuals.ipynb
               - engine/linear/unions.ipynb
               - engine/linear/completion.ipynb
           - section: Input

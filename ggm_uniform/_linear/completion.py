@@ -14,7 +14,7 @@ from .gram import NEGLIGIBLE, eliminate, substitute
 from .._utils.arrays import Flags, Floats, Ints
 from .._utils.compilation import kernel
 
-# %% ../../nbs/engine/linear/completion.ipynb #3465507f
+# %% ../../nbs/engine/linear/completion.ipynb #b8473690
 @kernel(allocates=True)
 def _sweep(
     sample: Floats, start: Ints, neighbours: Ints, fitted: Floats, precision: Floats
@@ -26,20 +26,20 @@ def _sweep(
     for j in range(p):
         near = neighbours[start[j] : start[j + 1]]
         size = len(near)
-        system = np.empty((size, size + 1, 1))
+        system = np.empty((size, size + 1))
         for a in range(size):
             for b in range(a, size):
-                system[a, b, 0] = fitted[near[a], near[b]]
-            system[a, size, 0] = sample[near[a], j]
-        eliminate(system, size)
+                system[a, b] = fitted[near[a], near[b]]
+            system[a, size] = sample[near[a], j]
+        eliminate(system, size, size + 1)
         substitute(system, size, size)
         left = sample[j, j]
         for k in range(p):
             row[k] = 0.0
         for a in range(size):
-            left -= system[a, size, 0] * sample[near[a], j]
+            left -= system[a, size] * sample[near[a], j]
             for k in range(p):
-                row[k] += system[a, size, 0] * fitted[near[a], k]
+                row[k] += system[a, size] * fitted[near[a], k]
         if not left > NEGLIGIBLE:
             return np.nan
         row[j] = sample[j, j]
@@ -48,7 +48,7 @@ def _sweep(
             fitted[j, k] = fitted[k, j] = row[k]
         precision[j, j] = 1 / left
         for a in range(size):
-            precision[j, near[a]] = -system[a, size, 0] / left
+            precision[j, near[a]] = -system[a, size] / left
     return change
 
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['NEGLIGIBLE', 'Gram', 'inner_product', 'eliminate', 'substitute', 'invert', 'least_squares']
 
-# %% ../../nbs/engine/linear/gram.ipynb #4399b7e8
+# %% ../../nbs/engine/linear/gram.ipynb #043c0bfe
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from scipy.linalg.lapack import dpotrf, dpotri
 
 from .._utils.arrays import Flags, Floats, Ints
 from .._utils.compilation import kernel
+from .._utils.lanes import Lanes, pick, root
 
 # %% ../../nbs/engine/linear/gram.ipynb #d91114ed
 NEGLIGIBLE = 1e-10  # a residual variance below this share of the variable's own is rounding error
@@ -86,48 +87,42 @@ def inner_product(matrix: Floats, columns: Floats, j: int, k: int) -> float:
         total += columns[j, t] * columns[k, t]
     return total / columns.shape[1]
 
-# %% ../../nbs/engine/linear/gram.ipynb #4f2f1bad
-@kernel(allocates=True)
-def eliminate(system: Floats, size: int) -> None:
-    """Factorise normal equations in place, and carry the columns after `size` along.
+# %% ../../nbs/engine/linear/gram.ipynb #8fc0a2d9
+@kernel()
+def eliminate(system: Lanes, size: int, width: int) -> None:
+    """Factorise normal equations in place, and carry the columns from `size` to `width` along.
 
-    `system[:size, :size, w]` holds the upper half of a Gram block, one for each lane w. It becomes
-    the Cholesky factor U, with reciprocals on the diagonal, and a later column c becomes inv(U') c.
+    `system[:size, :size]` holds the upper half of a Gram block. It becomes the Cholesky factor U,
+    with reciprocals on the diagonal, and a later column c becomes inv(U') c.
     A variable that earlier ones determine gets a row of zeros, which leaves it out of the fit.
     """
-    _, width, lanes = system.shape
-    negligible = np.empty(lanes)
     for a in range(size):
-        for w in range(lanes):
-            negligible[w] = NEGLIGIBLE * system[a, a, w]
-        # An unsigned index needs no check for a negative value, so a single lane is fast too.
+        negligible = NEGLIGIBLE * system[a, a]
+        # An unsigned index needs no check for a negative value.
         rest = range(np.uint64(a), np.uint64(width))
-        for t in range(0, a - 1, 2):  # two at a time, to write the row less often
+        for t in range(0, a - 3, 4):  # four earlier rows at a time, to write this one less often
+            u0, u1, u2, u3 = system[t, a], system[t + 1, a], system[t + 2, a], system[t + 3, a]
             for b in rest:
-                for w in range(lanes):
-                    first = system[t, a, w] * system[t, b, w]
-                    system[a, b, w] -= first + system[t + 1, a, w] * system[t + 1, b, w]
-        if a % 2:
+                first = u0 * system[t, b] + u1 * system[t + 1, b]
+                system[a, b] -= first + u2 * system[t + 2, b] + u3 * system[t + 3, b]
+        for t in range(a - a % 4, a):
+            u0 = system[t, a]
             for b in rest:
-                for w in range(lanes):
-                    system[a, b, w] -= system[a - 1, a, w] * system[a - 1, b, w]
-        for w in range(lanes):
-            pivot = system[a, a, w]
-            system[a, a, w] = 1 / np.sqrt(pivot) if pivot > negligible[w] else 0.0
-        for b in range(np.uint64(a + 1), np.uint64(width)):
-            for w in range(lanes):
-                system[a, b, w] *= system[a, a, w]
+                system[a, b] -= u0 * system[t, b]
+        scale = pick(system[a, a] > negligible, 1 / root(system[a, a]), 0.0)
+        for b in rest:
+            system[a, b] *= scale
+        system[a, a] = scale
 
-# %% ../../nbs/engine/linear/gram.ipynb #4913d1e3
+# %% ../../nbs/engine/linear/gram.ipynb #3ba7ea59
 @kernel()
-def substitute(system: Floats, size: int, column: int) -> None:
+def substitute(system: Lanes, size: int, column: int) -> None:
     """After `eliminate`, turn one of the later columns into the solution for that right-hand side."""
     for a in range(size - 1, -1, -1):
-        for w in range(system.shape[2]):
-            system[a, column, w] *= system[a, a, w]
+        solved = system[a, column] * system[a, a]
+        system[a, column] = solved
         for t in range(a):
-            for w in range(system.shape[2]):
-                system[t, column, w] -= system[t, a, w] * system[a, column, w]
+            system[t, column] -= system[t, a] * solved
 
 # %% ../../nbs/engine/linear/gram.ipynb #b355ec76
 def invert(gram: Gram) -> tuple[Floats, Flags, int]:
@@ -142,7 +137,7 @@ def invert(gram: Gram) -> tuple[Floats, Flags, int]:
     determined = np.linalg.norm(vectors[:, ~kept], axis=1) > 1e-4
     return vectors[:, kept] / values[kept] @ vectors[:, kept].T, determined, int(kept.sum())
 
-# %% ../../nbs/engine/linear/gram.ipynb #39070c2e
+# %% ../../nbs/engine/linear/gram.ipynb #ebf68a12
 @kernel(allocates=True)
 def _least_squares(
     matrix: Floats, columns: Floats, response: Ints, chosen: Flags, coef: Floats
@@ -155,14 +150,14 @@ def _least_squares(
                 members[size] = predictor
                 size += 1
         members[size] = response[i]
-        system = np.empty((size, size + 1, 1))
+        system = np.empty((size, size + 1))
         for a in range(size):
             for b in range(a, size + 1):
-                system[a, b, 0] = inner_product(matrix, columns, members[a], members[b])
-        eliminate(system, size)
+                system[a, b] = inner_product(matrix, columns, members[a], members[b])
+        eliminate(system, size, size + 1)
         substitute(system, size, size)
         for a in range(size):
-            coef[i, members[a]] = system[a, size, 0]
+            coef[i, members[a]] = system[a, size]
 
 
 def least_squares(gram: Gram, response: Ints, chosen: Flags) -> Floats:

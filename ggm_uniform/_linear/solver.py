@@ -37,7 +37,7 @@ def _move(block: Floats, coef: Floats, gradient: Floats, a: int, value: float) -
     for b in range(len(coef)):
         gradient[b] -= step * block[a, b]
 
-# %% ../../nbs/engine/linear/solver.ipynb #5e487c65
+# %% ../../nbs/engine/linear/solver.ipynb #da009be1
 @kernel(allocates=True)
 def _jump(
     block: Floats, coef: Floats, gradient: Floats, penalty: Floats, noise: float, square_root: bool
@@ -49,17 +49,17 @@ def _jump(
         if coef[a] != 0:
             active[size] = a
             size += 1
-    system = np.empty((size, size + 2, 1))
-    to_fit = system[:, size, 0]
-    shrink = system[:, size + 1, 0]
+    system = np.empty((size, size + 2))
+    to_fit = system[:, size]
+    shrink = system[:, size + 1]
     for a in range(size):
         for b in range(np.uint64(a), np.uint64(size)):
-            system[a, b, 0] = block[active[a], active[b]]
+            system[a, b] = block[active[a], active[b]]
         to_fit[a] = gradient[active[a]]
         shrink[a] = np.copysign(penalty[active[a]], coef[active[a]])
-    eliminate(system, size)
+    eliminate(system, size, size + 2)
     for a in range(size):
-        if system[a, a, 0] == 0:  # the minimum is not unique
+        if system[a, a] == 0:  # the minimum is not unique
             return
     for column in range(size, size + 2):
         substitute(system, size, column)

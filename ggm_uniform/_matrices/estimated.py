@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['slots', 'row_blocks', 'EstimatedMatrix']
 
-# %% ../../nbs/engine/matrices/estimated.ipynb #e0b3e68b
+# %% ../../nbs/engine/matrices/estimated.ipynb #7568a6ee
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from .._linear.pairs import PairErrors, PairFits
+from .._linear.pairs import PairFits
+from .._linear.residuals import PairErrors
 from .._utils.arrays import Floats, Ints, slices
 from .._utils.compilation import kernel
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MatrixSource', 'MatrixFit', 'fit_matrix']
 
-# %% ../../nbs/engine/matrices/fits.ipynb #6bd6bf78
+# %% ../../nbs/engine/matrices/fits.ipynb #e9872e44
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,7 +15,8 @@ from .._input.checks import MIN_ROWS
 from .._input.edges import EdgeSet
 from .._linear.factors import Factors, Spectrum
 from .._linear.gram import Gram
-from .._linear.pairs import PairErrors, PairFits, Residuals, pair_residuals
+from .._linear.pairs import on_innovations
+from .._linear.residuals import PairErrors, Residuals, Summands
 from .estimated import EstimatedMatrix, slots
 from .._nuisance.omitted import COST_OF_SELECTED, doubt_near_misses
 from .._nuisance.promise import signed_strata
@@ -23,7 +24,7 @@ from .._nuisance.selection import ALL_CONTROLS, ROWS_TO_SPARE, DoubleSelection
 from .._utils.arrays import Floats, Ints
 from .._utils.workers import Workers
 
-# %% ../../nbs/engine/matrices/fits.ipynb #29f7ebe1
+# %% ../../nbs/engine/matrices/fits.ipynb #d259196b
 @dataclass(frozen=True, eq=False)
 class MatrixSource:
     """An `estimate`, the rows in which each pair was seen `together`, and how to use them.
@@ -42,13 +43,13 @@ class MatrixSource:
 class MatrixFit:
     """The edges of a `source`. Without a `selection`, every other variable is a control.
 
-    `basis` is the matrix of the variables that the residuals are sums of, and `columns` are their
+    `basis` is the matrix of the variables that the residuals are sums of, and `summands` are their
     stand-ins: either the innovations, or the nodes followed by the factors.
     """
 
     source: MatrixSource
     basis: EstimatedMatrix
-    columns: Floats
+    summands: Summands
     selection: DoubleSelection | None
     effective_rows: float
 
@@ -57,36 +58,29 @@ class MatrixFit:
         """The common factors among the controls."""
         return self.selection.factors if self.selection else None
 
-    def _with_all_controls(self, source: Ints, target: Ints) -> tuple[Residuals, PairFits, Floats]:
-        ends = np.column_stack([source, target])
-        weights = np.linalg.inv(self.basis.matrix[ends[:, :, None], ends[:, None, :]])
-        fits = PairFits(np.full(len(ends), 2), ends, weights)
-        moments = np.ascontiguousarray(weights.reshape(-1, 4)[:, [0, 1, 3]])
-        stratum = signed_strata(self.source.estimate.matrix, self.columns, source, target, moments)
-        n_controls = np.full(len(ends), len(self.columns) - 2.0)
-        return (
-            pair_residuals(self.columns, fits)._replace(n_controls=n_controls, stratum=stratum),
-            fits,
-            moments,
-        )
-
     def residuals(self, source: Ints, target: Ints) -> Residuals:
         """The stand-ins' residuals for a block of edges, with the errors of the real ones."""
         together = self.source.together[source, target]
         if self.selection is None:
-            found, fits, moments = self._with_all_controls(source, target)
+            p = len(self.basis.matrix)
+            fits, moments = on_innovations(self.basis.matrix, source, target)
+            gram = Gram(self.source.estimate.matrix, self.summands.columns, np.ones(p))
+            stratum = signed_strata(gram, source, target, moments)
+            found = Residuals(self.summands, fits, np.full(len(source), p - 2.0), stratum=stratum)
         else:
-            found, fits, moments = self.selection.refit(source, target)
-            found = found._replace(n_controls=found.n_controls * COST_OF_SELECTED)
+            found = self.selection.residuals(source, target)
+            found.n_controls[:] *= COST_OF_SELECTED
+            fits, moments, stratum = found.fits, found.moments, np.asarray(found.stratum)
             df = np.full(len(source), self.effective_rows)
-            selection = self.selection
             doubt_near_misses(
-                selection.gram, selection.factors, fits, moments, df, np.asarray(found.stratum)
+                self.selection.gram, self.selection.factors, fits, moments, df, stratum
             )
         moments[together < MIN_ROWS] = np.nan
-        return found._replace(
+        return replace(
+            found,
+            known_moments=None,  # those are the matrix's, not the stand-ins'
             errors=self.basis.errors_of(fits, moments, together),
-            stratum=found.stratum * self.source.is_likelihood,
+            stratum=stratum * self.source.is_likelihood,
         )
 
     def explained(self) -> Residuals:
@@ -97,17 +91,20 @@ class MatrixFit:
                 'and these were selected. centrality("strength") has bands for such tables.'
             )
         estimate = self.source.estimate
-        diagonal = np.diag(slots(len(self.columns)))
+        diagonal = np.diag(slots(len(estimate.matrix)))
         inflation = np.diag(self.basis.matrix)
         share = 1 - 1 / inflation
         of_log = estimate.influence[diagonal] - self.basis.influence[diagonal] / inflation[:, None]
         influence = (of_log / (2 * np.sqrt(share))[:, None]).astype(np.float32)
-        nodes = estimate.matrix @ self.columns
+        nodes = estimate.matrix @ self.summands.values
         zeros = np.zeros(len(share))
         moments = np.column_stack([zeros + 1, share, share])
         errors = PairErrors(moments, influence, zeros, zeros, np.diag(self.source.together))
-        return Residuals(
-            nodes, nodes - self.columns / inflation[:, None], zeros + len(share) - 2, errors=errors
+        return Residuals.of(
+            nodes,
+            nodes - self.summands.values / inflation[:, None],
+            zeros + len(share) - 2,
+            errors=errors,
         )
 
     def controls_of(self, node: int) -> Ints:
@@ -115,14 +112,14 @@ class MatrixFit:
         return (
             self.selection.controls_of(node)
             if self.selection
-            else np.delete(np.arange(len(self.columns)), node)
+            else np.delete(np.arange(len(self.basis.matrix)), node)
         )
 
     def describe(self) -> str:
         """The fit in words, for the summary."""
         return self.selection.describe() if self.selection else ALL_CONTROLS
 
-# %% ../../nbs/engine/matrices/fits.ipynb #e0046c43
+# %% ../../nbs/engine/matrices/fits.ipynb #3e658a7e
 def _all_controls(source: MatrixSource, columns: Floats, worth: float) -> MatrixFit | None:
     p, n = columns.shape
     matrix = source.estimate.matrix
@@ -132,13 +129,12 @@ def _all_controls(source: MatrixSource, columns: Floats, worth: float) -> Matrix
         return None
     precision = np.linalg.inv(matrix)
     basis = source.estimate.transformed(precision)
-    variances = np.vecdot(basis.influence, basis.influence)[slots(p)] + basis.unseen
-    typical = np.mean(
-        (variances / np.outer(np.diag(precision), np.diag(precision)))[np.tril_indices(p, -1)]
-    )
-    if not source.is_saturated and typical * n / worth * ROWS_TO_SPARE * p > 1:
-        return None
-    return MatrixFit(source, basis, precision @ columns, None, worth)
+    if not source.is_saturated:
+        variances = np.vecdot(basis.influence, basis.influence)[slots(p)] + basis.unseen
+        variances /= np.outer(np.diag(precision), np.diag(precision))
+        if np.mean(variances[np.tril_indices(p, -1)]) * n / worth * ROWS_TO_SPARE * p > 1:
+            return None
+    return MatrixFit(source, basis, Summands.of(precision @ columns), None, worth)
 
 
 def fit_matrix(
@@ -162,8 +158,7 @@ def fit_matrix(
         DoubleSelection.fit(stand_ins, edges, workers),
         gram=gram,
         factors=factors,
-        columns=columns,
-        watched=np.empty(0, np.int64),
+        summands=Summands.of(columns, p),
         watched_values=np.empty((len(columns), 0)),
     )
-    return MatrixFit(source, basis, columns, selection, worth)
+    return MatrixFit(source, basis, selection.summands, selection, worth)

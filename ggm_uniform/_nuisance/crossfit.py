@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Nuisance', 'Fold', 'CrossFit', 'control_cost']
 
-# %% ../../nbs/engine/nuisance/crossfit.ipynb #e9069a50
+# %% ../../nbs/engine/nuisance/crossfit.ipynb #73014787
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from .._linear.factors import Factors
-from .._linear.pairs import Residuals
+from .._linear.residuals import Residuals
 from .._utils.arrays import Floats, Ints
 
 # %% ../../nbs/engine/nuisance/crossfit.ipynb #629ec955
@@ -41,7 +41,7 @@ class Fold(NamedTuple):
     training: Floats
     held_out: Floats
 
-# %% ../../nbs/engine/nuisance/crossfit.ipynb #30fb35b5
+# %% ../../nbs/engine/nuisance/crossfit.ipynb #c51d3716
 @dataclass(frozen=True, eq=False)
 class CrossFit:
     """One split of the rows: `fits[f]` has not seen fold f, and supplies the residuals there."""
@@ -79,12 +79,15 @@ class CrossFit:
         parts = [fit.residuals(source, target) for fit in self.fits]
         if len(parts) == 1:
             return parts[0]
-        r, v, n_controls, _, x, slack, *_ = zip(*parts, strict=True)
-        cost = np.mean(n_controls, axis=0) * control_cost(len(parts))
-        regressor = None if x[0] is None else self._join(x)
+        cost = np.mean([part.n_controls for part in parts], axis=0) * control_cost(len(parts))
+        regressors = [part.regressor for part in parts if part.regressor is not None]
         # A selection on part of the rows misses more, most of all in promising pairs: so no strata.
-        return Residuals(
-            self._join(r), self._join(v), cost, regressor=regressor, slack=np.mean(slack, axis=0)
+        return Residuals.of(
+            self._join([part.source for part in parts]),
+            self._join([part.target for part in parts]),
+            cost,
+            regressor=self._join(regressors) if regressors else None,
+            slack=np.mean([part.slack for part in parts], axis=0),
         )
 
 # %% ../../nbs/engine/nuisance/crossfit.ipynb #2541ce63

@@ -5,19 +5,19 @@
 # %% auto #0
 __all__ = ['MAX_STORED', 'seeded', 'LearnerFit']
 
-# %% ../../nbs/engine/nuisance/learners.ipynb #5306cb8a
+# %% ../../nbs/engine/nuisance/learners.ipynb #ac4f2122
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from .._input.edges import EdgeSet
-from .._linear.pairs import Residuals
+from .._linear.residuals import Residuals
 from .crossfit import Fold
 from .._utils.arrays import Floats, Ints, slices
 from .._utils.workers import Workers
 
-# %% ../../nbs/engine/nuisance/learners.ipynb #5750c5ac
+# %% ../../nbs/engine/nuisance/learners.ipynb #dcde2fb4
 MAX_STORED = 2**27  # edges times rows: 2 GiB of residuals
 
 
@@ -71,7 +71,7 @@ class LearnerFit:
     def residuals(self, source: Ints, target: Ints) -> Residuals:
         """The residuals of a block of edges."""
         r, v = self.stored[:, self.edges.find(source, target)]
-        return Residuals(r, v, np.zeros(len(source)))
+        return Residuals.of(r, v, np.zeros(len(source)))
 
     def controls_of(self, node: int) -> None:
         """A learner does not say what it uses."""

@@ -7,16 +7,16 @@ __all__ = ['SUSPECT', 'DOUBTFUL', 'CERTAIN', 'WORTH_CHECKING', 'COST_OF_SELECTED
            'needs_correction', 'from_all_controls', 'RowGram', 'from_the_rest', 'doubt_near_misses',
            'correct_residuals', 'CheckedSelection']
 
-# %% ../../nbs/engine/nuisance/omitted.ipynb #3d4fc8cc
-from dataclasses import dataclass
-from functools import cached_property
+# %% ../../nbs/engine/nuisance/omitted.ipynb #9c55949b
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from .._linear.factors import Factors
-from .._linear.gram import NEGLIGIBLE, Gram, inner_product, invert
-from .._linear.pairs import PairFits, Residuals
+from .._linear.gram import NEGLIGIBLE, Gram, inner_product
+from .._linear.pairs import PairFits
+from .._linear.residuals import Residuals
 from .selection import AllControls, DoubleSelection
 from .._utils.arrays import Flags, Floats, Ints
 from .._utils.compilation import kernel
@@ -66,22 +66,27 @@ def from_all_controls(
             out[i, 2] = scale * precision[j, j] / vv
             out[i, 3] = df_all / (df[i] - df_all)
 
-# %% ../../nbs/engine/nuisance/omitted.ipynb #0181f63c
+# %% ../../nbs/engine/nuisance/omitted.ipynb #8822e4c0
 WORTH_CHECKING = 3.0  # the size of t below which an edge is not checked
 
 
 class RowGram(NamedTuple):
-    """The Gram matrix K of the rows: `columns @ K`, and the traces of K and of its square."""
+    """The Gram matrix K of the rows: `columns @ K`, and the traces of K and of its square.
 
+    `columns` are the variables, followed by the factors.
+    """
+
+    columns: Floats
     images: Floats
     trace: float
     trace_of_square: float
 
     @classmethod
-    def of(cls, gram: Gram, columns: Floats) -> "RowGram":
-        """`columns` are the variables of `gram`, followed by its factors."""
+    def of(cls, gram: Gram, factors: Factors) -> "RowGram":
+        """That of the variables in `gram`."""
         rows = gram.columns.T @ gram.columns
-        return cls(columns @ rows, float(np.trace(rows)), float(np.vdot(rows, rows)))
+        columns = np.vstack([gram.columns, factors.weights.T @ gram.columns])
+        return cls(columns, columns @ rows, float(np.trace(rows)), float(np.vdot(rows, rows)))
 
 
 @kernel()
@@ -122,7 +127,6 @@ def _span_controls(
 @kernel(allocates=True)
 def from_the_rest(
     rows: RowGram,
-    columns: Floats,
     weights: Floats,
     fits: PairFits,
     moments: Floats,
@@ -131,7 +135,7 @@ def from_the_rest(
     out: Floats,
 ) -> None:
     """Write C and k2 to `out`, for the edges whose t statistic exceeds `least_t`."""
-    n = columns.shape[1]
+    n = rows.columns.shape[1]
     for i in range(len(df)):
         ee = n * moments[i, 0]
         ev = n * moments[i, 1]
@@ -141,7 +145,7 @@ def from_the_rest(
         if not r * r * df[i] > least_t**2 * (1 - r * r):
             continue
         both = np.empty((size + 2, 2, n))
-        _span_controls(columns, rows.images, weights, fits.support[i, : size + 2], both)
+        _span_controls(rows.columns, rows.images, weights, fits.support[i, : size + 2], both)
         e_k_e = _dot(both[size, 0], both[size, 1])
         v_k_v = _dot(both[-1, 0], both[-1, 1])
         trace = rows.trace - ee - vv
@@ -190,24 +194,27 @@ def doubt_near_misses(
         if explained * df[i] > threshold * (1 - explained):
             stratum[i] = 0
 
-# %% ../../nbs/engine/nuisance/omitted.ipynb #59c0a9cc
+# %% ../../nbs/engine/nuisance/omitted.ipynb #1892503e
 _LEAST_KEPT = 0.1  # of the variance in any direction; a noisy C may not even be positive
 
 
 def correct_residuals(residuals: Residuals, rows: Ints, estimates: Floats, df: Floats) -> None:
     """Give the edges in `rows` the covariances (ee, ev, vv) in `estimates`, whose last column is k2."""
-    ends = np.stack([residuals.source[rows], residuals.target[rows]], axis=1)
-    lengths = np.linalg.norm(ends, axis=2, keepdims=True)
-    unit = ends / lengths
-    values, vectors = np.linalg.eigh(unit @ unit.mT)
+    square = [[0, 1], [1, 2]]
+    before = residuals.moments[rows][:, square]
+    lengths = np.sqrt(np.diagonal(before, axis1=1, axis2=2))[:, :, None]
+    values, vectors = np.linalg.eigh(before / lengths / lengths.mT)
     whiten, restore = ((vectors * values[:, None] ** power) @ vectors.mT for power in (-0.5, 0.5))
-    kept, directions = np.linalg.eigh(whiten @ estimates[:, [[0, 1], [1, 2]]] @ whiten)
+    kept, directions = np.linalg.eigh(whiten @ estimates[:, square] @ whiten)
     kept = np.maximum(kept, _LEAST_KEPT)
-    mixed = restore @ (directions * np.sqrt(kept)[:, None]) @ directions.mT @ whiten @ unit
-    residuals.source[rows], residuals.target[rows] = np.swapaxes(mixed * lengths, 0, 1)
+    mixing = restore @ (directions * np.sqrt(kept)[:, None]) @ directions.mT @ whiten
+    mixing *= lengths / lengths.mT
+    with np.errstate(all="ignore"):  # the places past each edge's size hold anything
+        residuals.fits.weights[rows] = mixing @ residuals.fits.weights[rows]
+    residuals.moments[rows] = (mixing @ before @ mixing.mT)[:, [0, 0, 1], [0, 1, 1]]
     residuals.n_controls[rows] += df * (1 - 1 / (1 + np.mean(kept**-2.0, axis=1) / estimates[:, 3]))
 
-# %% ../../nbs/engine/nuisance/omitted.ipynb #09d3d7a0
+# %% ../../nbs/engine/nuisance/omitted.ipynb #17ac65f2
 COST_OF_SELECTED = 1.25  # degrees of freedom for a control that was chosen for its fit
 FEWEST_SPARE_ROWS = 20  # for least squares on all controls to be worth consulting
 MOST_COLUMNS_PER_ROW = 10  # beyond this, k2 is too small for any omitted cause to show
@@ -220,7 +227,7 @@ class CheckedSelection:
     selection: DoubleSelection
     free_rows: int
     design_effect: float
-    precision: Floats | None
+    all_controls: AllControls | None
     row_gram: RowGram | None
 
     @classmethod
@@ -230,60 +237,54 @@ class CheckedSelection:
         """Prepare the checks that suit the table, which has `free_rows` after its covariates."""
         gram = selection.gram
         p = len(selection.gram.columns)
-        precision = None
+        all_controls = None
         row_gram = None
         worth = free_rows / design_effect
         if p <= max(worth - FEWEST_SPARE_ROWS, worth / 2):
-            precision, determined, _ = invert(gram)
-            precision[determined, determined] = np.nan
+            all_controls = AllControls.fit(gram, selection.summands)
+            selection = replace(selection, summands=all_controls.summands)
         if free_rows / 2 < p <= MOST_COLUMNS_PER_ROW * worth:
-            row_gram = RowGram.of(gram, selection.columns)
-        return cls(selection, free_rows, design_effect, precision, row_gram)
+            row_gram = RowGram.of(gram, selection.factors)
+        return cls(selection, free_rows, design_effect, all_controls, row_gram)
 
     @property
     def factors(self) -> Factors:
         """Those of the selection."""
         return self.selection.factors
 
-    @cached_property
-    def _all_controls(self) -> AllControls:
-        gram = self.selection.gram
-        return AllControls.fit(gram, np.empty_like(gram.columns))
-
     def residuals(self, source: Ints, target: Ints) -> Residuals:
         """The residuals of a block of edges."""
-        found, fits, moments = self.selection.refit(source, target)
-        found = found._replace(n_controls=found.n_controls * COST_OF_SELECTED)
-        stratum = np.asarray(found.stratum)
+        found = self.selection.residuals(source, target)
+        found.n_controls[:] *= COST_OF_SELECTED
+        fits, moments, stratum = found.fits, found.moments, np.asarray(found.stratum)
         df = self.free_rows + 1.0 - fits.size
         exact, by_moments = np.zeros((2, len(source)), bool)
-        if self.precision is not None:
+        if self.all_controls:
+            precision = self.all_controls.precision
             without = np.zeros((len(source), 4))
             # Among dependent rows, each control fits as much as it would in a shorter table.
             worth = self.free_rows / self.design_effect + 1
-            df_all = worth - len(self.precision)
-            from_all_controls(self.precision, fits, moments, worth - fits.size, df_all, without)
+            from_all_controls(
+                precision, fits, moments, worth - fits.size, worth - len(precision), without
+            )
             needs_correction(moments, without, worth - fits.size, exact, stratum)
         else:
             gram = self.selection.gram
             doubt_near_misses(gram, self.factors, fits, moments, df / self.design_effect, stratum)
         if self.row_gram is not None:
-            columns = self.selection.columns
-            weights = self.selection.factors.weights
             without = np.zeros((len(source), 4))
             least_t = WORTH_CHECKING * self.design_effect**0.5
-            from_the_rest(self.row_gram, columns, weights, fits, moments, df, least_t, without)
+            from_the_rest(self.row_gram, self.factors.weights, fits, moments, df, least_t, without)
             needs_correction(moments, without, df / self.design_effect, by_moments, stratum)
             if len(rows := np.flatnonzero(by_moments & ~exact)):
                 correct_residuals(found, rows, without[rows], df[rows])
-        if not exact.any():
-            return found
-        full = self._all_controls.residuals(source[exact], target[exact])
-        if not found.leverage.size:
-            found = found._replace(leverage=np.zeros_like(found.source))
-        for field in ("source", "target", "n_controls", "leverage", "slack"):
-            getattr(found, field)[exact] = getattr(full, field)
-        return found
+        if self.all_controls and len(rows := np.flatnonzero(exact)):
+            full = self.all_controls.residuals(source[rows], target[rows])
+            fits.size[rows], fits.support[rows, :2], fits.weights[rows, :, :2] = full.fits
+            moments[rows] = full.moments
+            found.n_controls[rows] = full.n_controls
+            np.asarray(found.slack)[rows] = full.slack
+        return replace(found, has_all_controls=exact)
 
     def controls_of(self, node: int) -> Ints:
         """What `node` selects among all others."""

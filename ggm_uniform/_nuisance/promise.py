@@ -5,31 +5,29 @@
 # %% auto #0
 __all__ = ['N_STRATA', 'signed_strata']
 
-# %% ../../nbs/engine/nuisance/promise.ipynb #f33415aa
+# %% ../../nbs/engine/nuisance/promise.ipynb #1b480a74
 import numpy as np
 
-from .._linear.gram import NEGLIGIBLE, inner_product
+from .._linear.gram import NEGLIGIBLE, Gram, inner_product
 from .._utils.arrays import Floats, Ints
 from .._utils.compilation import kernel
 
-# %% ../../nbs/engine/nuisance/promise.ipynb #5a335b72
+# %% ../../nbs/engine/nuisance/promise.ipynb #3c1973c3
 N_STRATA = 48
 _PER_LOGIT = 5  # strata; finer ones would rank by noise
 
 
 @kernel(allocates=True)
-def signed_strata(
-    matrix: Floats, columns: Floats, source: Ints, target: Ints, moments: Floats
-) -> Ints:
+def signed_strata(gram: Gram, source: Ints, target: Ints, moments: Floats) -> Ints:
     """The stratum of each pair's promise, with its sign. `moments` holds the residuals' (ee, ev, vv)."""
     strata = np.zeros(len(source), np.int8)
     for i in range(len(source)):
         ee, ev, vv = moments[i]
         j = source[i]
         k = target[i]
-        covariance = inner_product(matrix, columns, j, k) - ev
-        fitted_j = max(inner_product(matrix, columns, j, j) - ee, NEGLIGIBLE)
-        fitted_k = max(inner_product(matrix, columns, k, k) - vv, NEGLIGIBLE)
+        covariance = inner_product(gram.matrix, gram.columns, j, k) - ev
+        fitted_j = max(gram.variance[j] - ee, NEGLIGIBLE)
+        fitted_k = max(gram.variance[k] - vv, NEGLIGIBLE)
         size = min(abs(covariance) / np.sqrt(np.sqrt(fitted_j * fitted_k)), 0.999)
         if size > 0.001:  # also false for an undefined pair
             place = np.rint(N_STRATA // 2 + _PER_LOGIT * np.log(size / (1 - size)))

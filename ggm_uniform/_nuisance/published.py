@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PublishedFit']
 
-# %% ../../nbs/engine/nuisance/published.ipynb #a8f47301
+# %% ../../nbs/engine/nuisance/published.ipynb #9f241470
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,7 +14,8 @@ import numpy as np
 from .._input.edges import EdgeSet
 from .._linear.gram import Gram
 from .._linear.lasso import rigorous_lasso, sqrt_lasso
-from .._linear.pairs import Residuals, pair_residuals, side_by_side
+from .._linear.pairs import side_by_side
+from .._linear.residuals import Residuals, Summands
 from .._linear.sharing import NodeFits, share_fits
 from .._utils.arrays import Flags, Floats, Ints
 from .._utils.workers import Workers
@@ -39,13 +40,13 @@ def _published_regression(
     level = penalty_level(n, n_predictors, chance)
     return rigorous_lasso(gram, response, allowed, level, post=method == "post-lasso")
 
-# %% ../../nbs/engine/nuisance/published.ipynb #b7adba0f
+# %% ../../nbs/engine/nuisance/published.ipynb #147361f3
 @dataclass(frozen=True, eq=False)
 class PublishedFit:
     """The paper's nuisance fits: `"lasso"`, `"post-lasso"` or `"sqrt-lasso"`."""
 
     method: str
-    columns: Floats
+    summands: Summands
     of_sources: NodeFits
     of_targets: NodeFits
     factors = None
@@ -62,12 +63,12 @@ class PublishedFit:
         of_targets = share_fits(
             gram, edges.ends(1), on_rest, lambda k, j: edges.find(j, k) >= 0, workers
         )
-        return cls(method, columns, of_sources, of_targets)
+        return cls(method, Summands.of(columns), of_sources, of_targets)
 
     def residuals(self, source: Ints, target: Ints) -> Residuals:
         """The residuals of a block of edges."""
         fits = side_by_side(self.of_sources, self.of_targets, source, target)
-        return pair_residuals(self.columns, fits)._replace(regressor=self.columns[target])
+        return Residuals(self.summands, fits, fits.size - 2, regressor=self.summands.values[target])
 
     def controls_of(self, node: int) -> Ints:
         """What `node` selects, as a source or as a target."""

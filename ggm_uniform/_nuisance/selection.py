@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['ALL_CONTROLS', 'ROWS_TO_SPARE', 'select_neighbours', 'outlying_rows', 'DoubleSelection', 'AllControls']
 
-# %% ../../nbs/engine/nuisance/selection.ipynb #8a359f38
-from dataclasses import dataclass
-from functools import cached_property, partial
+# %% ../../nbs/engine/nuisance/selection.ipynb #9d3deb63
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -15,11 +15,12 @@ from .._input.edges import EdgeSet
 from .._linear.factors import Factors, Spectrum
 from .._linear.gram import Gram, invert
 from .._linear.lasso import most_correlated, sqrt_lasso
-from .._linear.pairs import PairFits, Residuals, full_residuals
+from .._linear.pairs import on_innovations
+from .._linear.residuals import Residuals, Summands
 from .._linear.sharing import NodeFits, share_fits
-from .._linear.unions import union_residuals
+from .._linear.unions import refit_unions
 from .promise import signed_strata
-from .._utils.arrays import Flags, Floats, Ints, aligned, slices
+from .._utils.arrays import Flags, Floats, Ints, slices
 from .._utils.workers import Workers
 
 # %% ../../nbs/engine/nuisance/selection.ipynb #3fcc2505
@@ -54,10 +55,7 @@ def outlying_rows(columns: Floats) -> Ints:
     rows = np.flatnonzero(extremes >= _EXTREME_COLUMNS)
     return rows[np.argsort(-np.sum(columns[:, rows] ** 2, axis=0))[:_MOST_WATCHED]]
 
-# %% ../../nbs/engine/nuisance/selection.ipynb #56fbb7f8
-_LARGE_TABLE = 2**24
-
-
+# %% ../../nbs/engine/nuisance/selection.ipynb #70537c56
 @dataclass(frozen=True, eq=False)
 class DoubleSelection:
     """Least squares on the neighbours that either end of an edge selects without the other."""
@@ -65,9 +63,9 @@ class DoubleSelection:
     gram: Gram
     factors: Factors
     fits: NodeFits
-    columns: Floats
-    watched: Ints
+    summands: Summands
     watched_values: Floats
+    is_held_out: bool
     slack_per_control: float
 
     @classmethod
@@ -86,40 +84,30 @@ class DoubleSelection:
         else:  # they have no pull on the fit
             columns = held_out
             watched = np.empty(0, np.int64)
-        if len(factors.variances):
-            columns = np.vstack([columns, factors.weights.T @ columns])
+        p, n = columns.shape
+        scores = factors.weights.T @ columns
+        summands = replace(Summands.empty(p + len(scores), n, p), watched=watched)
+        summands.values[:p] = columns
+        summands.values[p:] = scores
+        values = np.ascontiguousarray(np.vstack([columns[:, watched], scores[:, watched]]))
         slack = float(2 * np.log(edges.p) / np.min(spectrum.effective_rows))
-        return cls(gram, factors, fits, columns, watched, np.take(columns, watched, axis=1), slack)
-
-    @cached_property
-    def _summands(self) -> Floats:
-        """A large table's residuals take most of the time, and seven digits of them are plenty."""
-        p, n = self.columns.shape
-        if p * p * n < _LARGE_TABLE:
-            return self.columns
-        single = aligned((p, n), np.float32)
-        single[:] = self.columns
-        return single
-
-    def refit(self, source: Ints, target: Ints) -> tuple[Residuals, PairFits, Floats]:
-        """The residuals of a block of edges, with their fits and their covariances."""
-        found, fits, moments = union_residuals(
-            self.gram,
-            self.factors,
-            self.fits,
-            self._summands,
-            self.watched,
-            self.watched_values,
-            source,
-            target,
-        )
-        stratum = signed_strata(self.gram.matrix, self.gram.columns, source, target, moments)
-        slack = found.n_controls * self.slack_per_control
-        return found._replace(slack=slack, stratum=stratum), fits, moments
+        return cls(gram, factors, fits, summands, values, held_out is not None, slack)
 
     def residuals(self, source: Ints, target: Ints) -> Residuals:
         """The residuals of a block of edges."""
-        return self.refit(source, target)[0]
+        gram = self.gram
+        fits, moments, n_controls, leverage = refit_unions(
+            gram, self.factors, self.fits, self.watched_values, source, target
+        )
+        return Residuals(
+            self.summands,
+            fits,
+            n_controls,
+            None if self.is_held_out else moments,
+            leverage,
+            slack=n_controls * self.slack_per_control,
+            stratum=signed_strata(gram, source, target, moments),
+        )
 
     def controls_of(self, node: int) -> Ints:
         """What `node` selects among all others."""
@@ -132,7 +120,7 @@ class DoubleSelection:
             f", {count} common factor(s) as further controls" if count else ""
         )
 
-# %% ../../nbs/engine/nuisance/selection.ipynb #1f307692
+# %% ../../nbs/engine/nuisance/selection.ipynb #9a4989c0
 ALL_CONTROLS = "double-selection, with rows enough to keep all other variables as controls"
 ROWS_TO_SPARE = 10  # with this many rows for each column, no variable needs to be left out
 
@@ -141,41 +129,46 @@ ROWS_TO_SPARE = 10  # with this many rows for each column, no variable needs to 
 class AllControls:
     """Least squares on all other variables, for tables with rows to spare."""
 
-    covariance: Floats
+    gram: Gram
     precision: Floats
-    innovations: Floats
-    hat: Floats
+    summands: Summands
     rank: int
     factors = None
 
     @classmethod
-    def fit(cls, gram: Gram, out: Floats) -> "AllControls":
-        """Invert the Gram matrix. The innovations go to `out`, which may be `gram.columns` itself."""
+    def fit(cls, gram: Gram, before: Summands | None = None) -> "AllControls":
+        """Invert the Gram matrix. The summands are those `before`, and then the innovations."""
         precision, determined, rank = invert(gram)
-        columns = gram.columns
-        hat = np.empty(n := columns.shape[1])
+        p, n = gram.columns.shape
+        summands = Summands.empty(p + len(before.columns) if before else p, n, p)
+        if before:
+            summands.columns[:-p] = before.columns
+            summands = replace(summands, watched=before.watched)
         for rows in slices(n, 2**12):
-            innovations = precision @ columns[:, rows]
-            hat[rows] = (1 + np.sum(innovations * columns[:, rows], axis=0)) / n
-            out[:, rows] = innovations
+            innovations = precision @ gram.columns[:, rows]
+            summands.hat[rows] = (1 + np.einsum("jt,jt->t", innovations, gram.columns[:, rows])) / n
+            summands.columns[-p:, rows] = innovations
         precision[determined, determined] = np.nan  # their edges are not defined
-        return cls(gram.matrix, precision, out, hat, rank)
+        return cls(gram, precision, summands, rank)
 
     def residuals(self, source: Ints, target: Ints) -> Residuals:
         """The residuals of a block of edges."""
-        found = full_residuals(
-            self.precision, self.innovations, self.hat, self.rank, source, target
+        fits, moments = on_innovations(self.precision, source, target)
+        fits.support[:] += len(self.summands.columns) - len(self.precision)
+        return Residuals(
+            self.summands,
+            fits,
+            np.full(len(source), self.rank - 2.0),
+            moments,
+            has_all_controls=True,
+            stratum=signed_strata(self.gram, source, target, moments),
         )
-        jj, jk, kk = self.precision[[source, source, target], [source, target, target]]
-        moments = np.column_stack([kk, -jk, jj]) / (jj * kk - jk**2)[:, None]
-        stratum = signed_strata(self.covariance, self.innovations, source, target, moments)
-        return found._replace(stratum=stratum)
 
     def explained(self) -> Residuals:
         """Each node and its fit on all others, as if they were the residuals of an edge."""
-        nodes = self.covariance @ self.innovations
-        fitted = nodes - self.innovations / np.diag(self.precision)[:, None]
-        return Residuals(nodes, fitted, np.full(len(nodes), self.rank - 2))
+        nodes = self.gram.columns
+        fitted = nodes - self.summands.values[-len(nodes) :] / np.diag(self.precision)[:, None]
+        return Residuals.of(nodes, fitted, np.full(len(nodes), self.rank - 2))
 
     def controls_of(self, node: int) -> Ints:
         """All other variables."""

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['Estimates', 'orthogonal_score']
 
-# %% ../../nbs/engine/score/estimates.ipynb #4824b6f9
+# %% ../../nbs/engine/score/estimates.ipynb #0eecaf3d
 from typing import NamedTuple
 
 import numpy as np
 
-from .._linear.pairs import Residuals
+from .._linear.residuals import Residuals
 from .._utils.arrays import Floats, Ints
 from ..paper.crossfitting import average_over_folds
 from ..paper.score import solve_score

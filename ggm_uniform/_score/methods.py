@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Task', 'Method', 'DefaultMethod', 'MatrixMethod', 'PublishedMethod', 'LearnerMethod', 'choose_method']
 
-# %% ../../nbs/engine/score/methods.ipynb #2af669bb
+# %% ../../nbs/engine/score/methods.ipynb #d95d9a27
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -15,7 +15,7 @@ from .._input.edges import EdgeSet
 from .._input.options import PUBLISHED, Options
 from .._linear.factors import Spectrum
 from .._linear.gram import Gram
-from .._linear.pairs import Residuals
+from .._linear.residuals import Residuals
 from .._matrices.fits import MatrixSource, fit_matrix
 from .._nuisance.crossfit import Fold, Nuisance
 from .._nuisance.learners import MAX_STORED, LearnerFit, seeded
@@ -82,7 +82,7 @@ class Method(Protocol):
     ) -> tuple[Estimates, Floats]:
         """Estimates and influence values, as if for independent rows; with `folds`, by DML1."""
 
-# %% ../../nbs/engine/score/methods.ipynb #8545d938
+# %% ../../nbs/engine/score/methods.ipynb #36fad62c
 @dataclass(frozen=True)
 class DefaultMethod:
     """Double selection, with standard errors for small samples."""
@@ -110,7 +110,7 @@ class DefaultMethod:
         gram = task.spectrum.gram
         worth = float(np.min(task.spectrum.effective_rows))
         if worth >= ROWS_TO_SPARE * task.edges.p:
-            return AllControls.fit(gram, out=gram.columns)  # nothing needs the columns any more
+            return AllControls.fit(gram)
         selection = DoubleSelection.fit(task.spectrum, task.edges, task.workers)
         return CheckedSelection.of(selection, task.free_rows, task.free_rows / worth)
 
@@ -118,15 +118,18 @@ class DefaultMethod:
         self, residuals: Residuals, rows: Rows, folds: Ints | None
     ) -> tuple[Estimates, Floats]:
         """The classical or the HC3 standard error, edge by edge."""
-        charged = residuals._replace(n_controls=rows.df_used(residuals.n_controls))
         estimates, influence = small_sample_score(
-            charged, self.volatility, self.spread, self.is_weighted
+            residuals,
+            rows.df_used(residuals.n_controls),
+            self.volatility,
+            self.spread,
+            self.is_weighted,
         )
         if folds is not None:
             estimates = average_correlation(residuals, folds, estimates)
         return estimates, influence
 
-# %% ../../nbs/engine/score/methods.ipynb #d1dfce91
+# %% ../../nbs/engine/score/methods.ipynb #2badac9e
 @dataclass(frozen=True)
 class MatrixMethod:
     """The default for a table whose correlations had to be estimated."""
@@ -147,7 +150,7 @@ class MatrixMethod:
         self, residuals: Residuals, rows: Rows, folds: Ints | None
     ) -> tuple[Estimates, Floats]:
         """The sandwich of the matrix's influence values."""
-        return matrix_score(residuals._replace(n_controls=rows.df_used(residuals.n_controls)))
+        return matrix_score(residuals, rows.df_used(residuals.n_controls))
 
 # %% ../../nbs/engine/score/methods.ipynb #06c06c97
 class _PlainSandwich:

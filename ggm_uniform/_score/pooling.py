@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['average_correlation', 'median_of_splits']
 
-# %% ../../nbs/engine/score/pooling.ipynb #b384f071
+# %% ../../nbs/engine/score/pooling.ipynb #244db88b
 from collections.abc import Sequence
 
 import numpy as np
 
-from .._linear.pairs import Residuals
+from .._linear.residuals import Residuals
 from .estimates import Estimates
 from .._utils.arrays import Floats, Ints
 

@@ -5,16 +5,13 @@
 # %% auto #0
 __all__ = ['MIN_CLUSTERS', 'Rows', 'IndependentRows', 'cluster_design_effect', 'ClusteredRows', 'SerialRows']
 
-# %% ../../nbs/engine/score/rows.ipynb #790649a2
-from collections.abc import Callable
+# %% ../../nbs/engine/score/rows.ipynb #4c70adc0
 from dataclasses import dataclass
-from functools import cached_property, partial
 
 import numpy as np
-from scipy.fft import dct
 
 from .._linear.gram import NEGLIGIBLE
-from .._linear.pairs import Residuals
+from .._linear.residuals import Residuals
 from .estimates import Estimates
 from .sandwich import small_sample_score
 from .._utils.arrays import Floats, Ints
@@ -47,7 +44,7 @@ class IndependentRows:
         """The fold of each row."""
         return split_rows(self.n_units, n_folds, rng)
 
-# %% ../../nbs/engine/score/rows.ipynb #37ab05e3
+# %% ../../nbs/engine/score/rows.ipynb #b7383b04
 MIN_CLUSTERS = 10
 
 
@@ -63,15 +60,15 @@ def cluster_design_effect(residuals: Floats, labels: Ints) -> float:
 
 
 @kernel()
-def _add_by_cluster(influence: Floats, e: Floats, v: Floats, labels: Ints, sums: Floats) -> None:
+def _add_by_cluster(influence: Floats, ends: Floats, labels: Ints, sums: Floats) -> None:
     """Add each edge's influence values, and the squares of its two residuals, to their clusters."""
     for i in range(len(influence)):
         for t, cluster in enumerate(labels):
             sums[0, i, cluster] += influence[i, t]
-            sums[1, i, cluster] += e[i, t] * e[i, t]
-            sums[2, i, cluster] += v[i, t] * v[i, t]
+            sums[1, i, cluster] += ends[i, 0, t] ** 2
+            sums[2, i, cluster] += ends[i, 1, t] ** 2
 
-# %% ../../nbs/engine/score/rows.ipynb #da110025
+# %% ../../nbs/engine/score/rows.ipynb #a1066af9
 @dataclass(frozen=True, eq=False)
 class ClusteredRows:
     """Rows in independent clusters; the units are the clusters.
@@ -96,7 +93,7 @@ class ClusteredRows:
     ) -> tuple[Estimates, Floats]:
         """Add up the influence within clusters, each weighted up for its leverage."""
         sums = np.zeros((3, len(influence), self.n_units))
-        _add_by_cluster(influence, residuals.source, residuals.target, self.labels, sums)
+        _add_by_cluster(influence, residuals.ends, self.labels, sums)
         shares = sums[1:] / np.einsum("eig->ei", sums[1:])[:, :, None]
         units = sums[0] / np.maximum(1 - shares.mean(axis=0), NEGLIGIBLE)
         df = np.minimum(1 / np.vecdot(shares, shares).max(axis=0), self.n_units - 1)
@@ -112,14 +109,7 @@ class ClusteredRows:
         """The fold of each row; a cluster is never divided."""
         return split_rows(self.n_units, n_folds, rng)[self.labels]
 
-# %% ../../nbs/engine/score/rows.ipynb #665924ec
-def _times(matrix: Floats, series: Floats) -> Floats:
-    return series @ matrix.astype(series.dtype, copy=False)
-
-
-_SHORT_SERIES = 256  # for so few rows, a matrix product beats the fast transform
-
-
+# %% ../../nbs/engine/score/rows.ipynb #dc554fdb
 @dataclass(frozen=True, eq=False)
 class SerialRows:
     """Rows in time order; the units are the cosines.
@@ -144,13 +134,6 @@ class SerialRows:
         """What the covariates and the controls would cost if the rows were independent."""
         return n_controls + self.n_adjusted
 
-    @cached_property
-    def _cosines(self) -> Callable[[Floats], Floats]:
-        transform = partial(dct, norm="ortho")
-        if self.n_units > _SHORT_SERIES:
-            return transform
-        return partial(_times, transform(np.eye(self.n_units)))
-
     def correct(
         self, estimates: Estimates, influence: Floats, residuals: Residuals
     ) -> tuple[Estimates, Floats]:
@@ -159,10 +142,7 @@ class SerialRows:
         df = estimates.df
         effect: Floats | float = self.volatility * self.unevenness
         if not self.is_faint:
-            e, v = map(self._cosines, residuals[:2])
-            cosines, influence = small_sample_score(
-                Residuals(e, v, np.zeros(len(e))), self.volatility
-            )
+            cosines, influence = small_sample_score(residuals.as_cosines(), 0, self.volatility)
             effect = (cosines.std_err / cosines.noise_ratio) ** 2 * (n - 2) * self.unevenness
             df = np.minimum(df, cosines.df / self.unevenness**2)
         used = residuals.n_controls + self.n_smooth + 2

@@ -47,7 +47,7 @@ def _confirmed_by(estimates: Estimates, other: Estimates) -> Estimates:
         std_err=error * estimates.noise_ratio, df=np.minimum(estimates.df, other.df)
     )
 
-# %% ../../nbs/engine/score/sample.ipynb #e482ad2e
+# %% ../../nbs/engine/score/sample.ipynb #ff6235b5
 @dataclass(frozen=True, eq=False)
 class FittedSample:
     """Everything that was fitted to one table.
@@ -110,7 +110,7 @@ class FittedSample:
         """Each node and its least-squares fit on all others, scored as if they were an edge."""
         fit = self.splits[0].fits[0]
         if not isinstance(fit, AllControls | MatrixFit):
-            fit = AllControls.fit(self.spectrum.gram, np.empty_like(self.spectrum.gram.columns))
+            fit = AllControls.fit(self.spectrum.gram)
         pairs = fit.explained()
         method = self.method if isinstance(fit, MatrixFit) else DefaultMethod()
         with np.errstate(all="ignore"):

@@ -5,14 +5,18 @@
 # %% auto #0
 __all__ = ['LIMIT', 'shared_volatility', 'volatility_spread', 'small_sample_score', 'matrix_score']
 
-# %% ../../nbs/engine/score/sandwich.ipynb #84a92f40
+# %% ../../nbs/engine/score/sandwich.ipynb #6db17fe4
+from typing import NamedTuple
+
 import numpy as np
 
 from .._linear.gram import NEGLIGIBLE
-from .._linear.pairs import Residuals
+from .._linear.pairs import PairFits
+from .._linear.residuals import Residuals, add_up, weights_for_few
 from .estimates import Estimates
-from .._utils.arrays import Floats
+from .._utils.arrays import Flags, Floats, Ints, aligned
 from .._utils.compilation import kernel
+from .._utils.lanes import Lanes, as_lanes, highest, larger, total, zero_like
 
 # %% ../../nbs/engine/score/sandwich.ipynb #38aba1b1
 def shared_volatility(residuals: Floats, n_errors: float = 2) -> float:
@@ -40,118 +44,170 @@ def volatility_spread(residuals: Floats) -> float:
     by_chance = np.mean(np.outer(of_squares, of_squares)[pairs]) / (n - 1)  # if rows were shuffled
     return float(max(variances.var() - by_chance, 0) / max(variances.mean(), 1) ** 2)
 
-# %% ../../nbs/engine/score/sandwich.ipynb #78b15ee5
+# %% ../../nbs/engine/score/sandwich.ipynb #7615d0ab
 LIMIT = 2.5  # standard errors by which a moment may miss its Gaussian value
 _LEAST_REST = 1e-6  # of a row's leverage below 1; dividing by less would magnify rounding errors
 
 
 @kernel()
 def _sandwich(
-    e: Floats, v: Floats, leverage: Floats, to_e: float, to_v: float, rho: float
+    e: Lanes, v: Lanes, leverage: Lanes, to_e: float, to_v: float, rho: float
 ) -> tuple[float, float]:
     """The jackknife variances of Fisher's z and of the coefficient, on one scale."""
-    real = e.dtype.type
-    forward = symmetric = real(0)
+    forward, symmetric = zero_like(e[0]), zero_like(e[0])
     for t in range(len(e)):
-        a = e[t] * real(to_e)
-        b = v[t] * real(to_v)
-        rest_a = max(real(1) - leverage[t] - a * a, real(_LEAST_REST))
-        rest_b = max(real(1) - leverage[t] - b * b, real(_LEAST_REST))
-        both = real(1) / (rest_a * rest_b)  # one division serves the two directions
-        one = (a - real(rho) * b) * b * rest_a * both
-        other = (b - real(rho) * a) * a * rest_b * both
+        a = e[t] * to_e
+        b = v[t] * to_v
+        rest_a = larger(1 - leverage[t] - a * a, _LEAST_REST)
+        rest_b = larger(1 - leverage[t] - b * b, _LEAST_REST)
+        both = 1 / (rest_a * rest_b)  # one division serves the two directions
+        one = (a - rho * b) * b * rest_a * both
+        other = (b - rho * a) * a * rest_b * both
         forward += one * one
-        symmetric += (one + other) * (one + other) / real(4)
+        symmetric += (one + other) * (one + other)
     left = 1 - rho * rho
-    return np.float64(symmetric) / left**2, np.float64(forward) / left
+    return total(symmetric) / (4 * left**2), total(forward) / left
 
-# %% ../../nbs/engine/score/sandwich.ipynb #fce4ada4
+# %% ../../nbs/engine/score/sandwich.ipynb #fe93840b
 @kernel()
 def _influence(
-    e: Floats, v: Floats, to_e: float, to_v: float, rho: float, volatility: float, psi: Floats
-) -> tuple[float, float]:
-    """Fill `psi` with the influence values.
+    e: Lanes, v: Lanes, to_e: float, to_v: float, rho: float, n: int, volatility: float, psi: Lanes
+) -> tuple[float, float, float]:
+    """Fill `psi` with the influence values of the n rows.
 
-    Returns by how many standard errors the worst of five moments is not Gaussian, and the
-    Bell-McCaffrey degrees of freedom of the end with the longer tails.
+    Returns their squared length, by how many standard errors the worst of five moments is not
+    Gaussian, and the Bell-McCaffrey degrees of freedom of the end with the longer tails.
     """
-    n = len(e)
-    real = e.dtype.type  # sums in the residuals' own precision
-    third_e = third_v = fourth_e = fourth_v = spread = real(0)
-    for t in range(n):
-        a = e[t] * real(to_e)
-        b = v[t] * real(to_v)
+    third_e, third_v, squares = zero_like(e[0]), zero_like(e[0]), zero_like(e[0])
+    fourth_e, fourth_v = zero_like(e[0]), zero_like(e[0])
+    for t in range(len(e)):
+        a = e[t] * to_e
+        b = v[t] * to_v
         aa = a * a
         bb = b * b
         third_e += aa * a
         third_v += bb * b
         fourth_e += aa * aa
         fourth_v += bb * bb
-        value = a * b - real(rho / 2) * (aa + bb)
-        spread += value * value
+        value = a * b - rho / 2 * (aa + bb)
+        squares += value * value
         psi[t] = value
-    to_unit = np.float32(1 / np.sqrt(spread) if spread * n > NEGLIGIBLE**2 else np.nan)
-    for t in range(n):
-        psi[t] *= to_unit
-    skewness = max(abs(third_e), abs(third_v)) * n / np.sqrt(6)
+    square = np.float64(total(squares))
+    of_e, of_v = np.float64(total(fourth_e)), np.float64(total(fourth_v))
+    skewness = max(abs(total(third_e)), abs(total(third_v))) * (n / np.sqrt(6))
     # Tails may be too long or too short.
-    tails = max(max(fourth_e, fourth_v) * n / 3, 3 / (min(fourth_e, fourth_v) * n))
-    jointly = spread * n / ((1 - rho * rho) ** 2 * volatility)
+    tails = max(max(of_e, of_v) * (n / 3), (3 / n) / min(of_e, of_v))
+    jointly = square * n / ((1 - rho * rho) ** 2 * volatility)
     departure = max(skewness, (tails - 1) * np.sqrt(3 * n / 8), (jointly - 1) * np.sqrt(n / 4))
-    return departure, 1 / max(fourth_e, fourth_v)
+    return square, departure, 1 / max(of_e, of_v)
 
-# %% ../../nbs/engine/score/sandwich.ipynb #4bdf36f4
-@kernel(allocates=True)
-def _small_sample(
-    source: Floats,
-    target: Floats,
-    leverage: Floats,
-    df: Floats,
-    volatility: float,
-    spread: float,
-    is_weighted: bool,
+# %% ../../nbs/engine/score/sandwich.ipynb #24ffe0d5
+class _Pull(NamedTuple):
+    """What the `Residuals` and their summands say about leverage."""
+
+    has_all_controls: Flags
+    hat: Floats
+    watched: Ints
+    leverage: Floats
+
+
+@kernel()
+def _fill_leverage(
+    pull: _Pull, i: int, e: Lanes, v: Lanes, to_e: float, to_v: float, rho: float, out: Floats
+) -> tuple[float, float]:
+    """Write edge i's leverages to `out`, which holds zeros, and return their sum and the largest."""
+    if not pull.has_all_controls[i]:
+        summed = largest = 0.0
+        for place, row in enumerate(pull.watched):
+            out[row] = value = pull.leverage[i, place]
+            summed += value
+            largest = max(largest, value)
+        return summed, largest
+    sums, peaks = zero_like(e[0]), zero_like(e[0])
+    for t in range(len(e)):
+        a = e[t] * to_e
+        b = v[t] * to_v - rho * a
+        values = as_lanes(pull.hat)[t] - a * a - b * b * (1 / (1 - rho * rho))
+        as_lanes(out)[t] = values
+        sums += values
+        peaks = larger(values, peaks)
+    return total(sums), highest(peaks)
+
+# %% ../../nbs/engine/score/sandwich.ipynb #4cb8577f
+class _Rule(NamedTuple):
+    """The arguments of `small_sample_score`, for a table of n rows."""
+
+    n: int
+    df: Floats
+    volatility: float
+    spread: float
+    is_weighted: bool
+
+
+@kernel()
+def _score_edge(
+    i: int,
+    ends: Floats,
+    moments: Floats,
+    pull: _Pull,
+    rule: _Rule,
+    rows: Floats,
     out: Floats,
     influence: Floats,
 ) -> None:
-    n = source.shape[1]
-    none = np.zeros(n - leverage.shape[1], source.dtype)  # stands in where there are no leverages
-    for i in range(len(source)):
-        e = source[i]
-        v = target[i]
-        pull = leverage[i] if len(leverage) else none
-        ee = vv = ev = total_pull = 0.0
-        dominant_rows = 0
-        for t in range(n):
-            ee += e[t] * e[t]
-            vv += v[t] * v[t]
-            ev += e[t] * v[t]
-        for t in range(leverage.shape[1]):
-            total_pull += pull[t]
-            dominant_rows += pull[t] > 0.5
-        to_e = 1 / np.sqrt(ee)
-        to_v = 1 / np.sqrt(vv)
-        rho = ev * to_e * to_v
-        departure, own_df = _influence(e, v, to_e, to_v, rho, volatility, influence[i])
-        variance = of_coef = max(volatility, 1.0) / df[i]
-        freedom = max(1 / (1 / df[i] + spread), own_df)
-        if not (volatility > 0 and departure < LIMIT) or dominant_rows:
-            symmetric, forward = _sandwich(e, v, pull, to_e, to_v, rho)
-            # This allows for the controls that `pull` leaves out.
-            unseen = (n - 1) / min(df[i] + 1 + total_pull, n - 1)
-            variance = max(symmetric * unseen, variance)
-            of_coef = max(forward * unseen, of_coef if is_weighted else variance)
-            freedom = min(freedom, 3 * own_df)  # which is n for Gaussian tails
-        left = 1 - rho * rho
-        noise_ratio = np.sqrt(ee * left / vv) if min(ee, vv) * left > NEGLIGIBLE * n else np.nan
-        out[0, i] = ev / vv
-        out[1, i] = np.sqrt(variance) * noise_ratio
-        out[2, i] = min(freedom, df[i])
-        out[3, i] = noise_ratio
-        out[4, i] = np.sqrt(of_coef / variance)
+    """`rows` is scratch space: for influence values, for the watched rows' leverages, and for all rows'."""
+    n, df, volatility = rule.n, rule.df[i], rule.volatility
+    e, v = as_lanes(ends[0]), as_lanes(ends[1])
+    ee, ev, vv = moments[i, 0], moments[i, 1], moments[i, 2]
+    to_e = 1 / np.sqrt(n * ee)
+    to_v = 1 / np.sqrt(n * vv)
+    rho = n * ev * to_e * to_v
+    square, departure, own_df = _influence(e, v, to_e, to_v, rho, n, volatility, as_lanes(rows[0]))
+    leverage = rows[2] if pull.has_all_controls[i] else rows[1]
+    total_pull, largest_pull = _fill_leverage(pull, i, e, v, to_e, to_v, rho, leverage)
+    to_unit = rows.dtype.type(1 / np.sqrt(square) if square * n > NEGLIGIBLE**2 else np.nan)
+    for t in range(n):
+        influence[i, t] = rows[0, t] * to_unit
+    variance = of_coef = max(volatility, 1.0) / df
+    freedom = max(df / (1 + df * rule.spread), own_df)
+    if not (volatility > 0 and departure < LIMIT) or largest_pull > 0.5:
+        symmetric, forward = _sandwich(e, v, as_lanes(leverage), to_e, to_v, rho)
+        # This allows for the controls that `leverage` leaves out.
+        unseen = (n - 1) / min(df + 1 + total_pull, n - 1)
+        variance = max(symmetric * unseen, variance)
+        of_coef = max(forward * unseen, of_coef if rule.is_weighted else variance)
+        freedom = min(freedom, 3 * own_df)  # which is n for Gaussian tails
+    left = 1 - rho * rho
+    noise_ratio = np.sqrt(ee * left / vv) if min(ee, vv) * left > NEGLIGIBLE else np.nan
+    out[0, i] = ev / vv
+    out[1, i] = np.sqrt(variance) * noise_ratio
+    out[2, i] = min(freedom, df)
+    out[3, i] = noise_ratio
+    out[4, i] = np.sqrt(of_coef / variance)
+
+
+@kernel()
+def _small_sample(
+    columns: Floats,
+    fits: PairFits,
+    moments: Floats,
+    pull: _Pull,
+    rule: _Rule,
+    room: tuple[Floats, Floats, Floats],
+    out: Floats,
+    influence: Floats,
+) -> None:
+    weights, ends, rows = room
+    for start in range(0, len(moments), len(ends)):
+        count = min(len(ends), len(moments) - start)
+        add_up(columns, fits, start, weights, ends[:count])
+        for i in range(count):
+            _score_edge(np.uint64(start + i), ends[i], moments, pull, rule, rows, out, influence)
 
 
 def small_sample_score(
     residuals: Residuals,
+    df_used: Floats | Ints | float,
     volatility: float | None,
     spread: float = np.inf,
     is_weighted: bool = False,
@@ -163,38 +219,42 @@ def small_sample_score(
     larger. The table's `spread` sets the degrees of freedom, within the limits of the edge's own.
     Weights may make one end far noisier than the other, so the coefficient then keeps its own error.
     """
-    m, n = residuals.source.shape
-    df = np.maximum(n - 2.0 - residuals.n_controls, 1.0)
+    summands, fits = residuals.summands, residuals.fits
+    columns = summands.columns
+    m, n = len(fits.size), summands.n_rows
+    rule = _Rule(
+        n, np.full(m, np.maximum(n - 2.0 - df_used, 1.0)), volatility or 0.0, spread, is_weighted
+    )
+    pull = _Pull(
+        np.full(m, residuals.has_all_controls), summands.hat, summands.watched, residuals.leverage
+    )
+    weights = weights_for_few(columns, fits)
+    ends = aligned((len(weights), 2, columns.shape[1]), columns.dtype)
+    rows = aligned((3, columns.shape[1]), columns.dtype)
+    rows[1] = 0
     out = np.empty((5, m))
     influence = np.empty((m, n), np.float32)
     _small_sample(
-        residuals.source,
-        residuals.target,
-        residuals.leverage.astype(residuals.source.dtype, copy=False),
-        df,
-        volatility or 0.0,
-        spread,
-        is_weighted,
-        out,
-        influence,
+        columns, fits, residuals.moments, pull, rule, (weights, ends, rows), out, influence
     )
     coef, std_err, df, noise_ratio, excess = out
     slack = np.full(m, residuals.slack)
     stratum = np.full(m, residuals.stratum, np.int8)
     return Estimates(coef, std_err, df, noise_ratio, excess, slack, stratum), influence
 
-# %% ../../nbs/engine/score/sandwich.ipynb #08053a1b
+# %% ../../nbs/engine/score/sandwich.ipynb #d5e233f9
 @kernel()
-def _jackknife(e: Floats, v: Floats, influence: Floats, out: Floats) -> None:
+def _jackknife(ends: Floats, influence: Floats, out: Floats) -> None:
     """Weight `influence` for leverage, and normalise it. Write its two squared lengths, and its df."""
-    for i in range(len(e)):
+    for i in range(len(ends)):
+        e, v = ends[i, 0], ends[i, 1]
         ee = vv = plain = weighted = fourth = fourth_e = fourth_v = 0.0
-        for t in range(e.shape[1]):
-            ee += e[i, t] * e[i, t]
-            vv += v[i, t] * v[i, t]
-        for t in range(e.shape[1]):
-            a = e[i, t] * e[i, t] / ee
-            b = v[i, t] * v[i, t] / vv
+        for t in range(influence.shape[1]):
+            ee += e[t] * e[t]
+            vv += v[t] * v[t]
+        for t in range(influence.shape[1]):
+            a = e[t] * e[t] / ee
+            b = v[t] * v[t] / vv
             value = influence[i, t] / ((1 - a) * (1 - b))
             plain += influence[i, t] * influence[i, t]
             weighted += value * value
@@ -202,21 +262,21 @@ def _jackknife(e: Floats, v: Floats, influence: Floats, out: Floats) -> None:
             fourth_e += a * a
             fourth_v += b * b
             influence[i, t] = value
-        for t in range(e.shape[1]):
+        for t in range(influence.shape[1]):
             influence[i, t] /= np.sqrt(weighted)
         out[0, i] = plain
         out[1, i] = weighted
         out[2, i] = min(9 * weighted**2 / fourth, 3 / max(fourth_e, fourth_v))
 
 
-def matrix_score(residuals: Residuals) -> tuple[Estimates, Floats]:
+def matrix_score(residuals: Residuals, df_used: Floats | Ints) -> tuple[Estimates, Floats]:
     """Estimates and influence values of unit length, from the residuals' `errors`."""
     assert residuals.errors is not None
     moments, influence, of_coef, unseen, rows = residuals.errors
     ee, ev, vv = moments.T
     plain, weighted, by_tails = out = np.empty((3, len(ee)))
-    _jackknife(residuals.source, residuals.target, influence, out)
-    df = np.maximum(rows - 2 - residuals.n_controls, 1)
+    _jackknife(residuals.ends, influence, out)
+    df = np.maximum(rows - 2 - df_used, 1)
     noise_ratio = np.sqrt((ee - ev**2 / vv) / vv) * np.sign(vv)
     return Estimates(
         coef=ev / vv,

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Pivots', 'choose_pivots', 'Rivalry', 'compete', 'as_counts']
 
-# %% ../../nbs/engine/simultaneous/pivots.ipynb #be86630c
+# %% ../../nbs/engine/simultaneous/pivots.ipynb #ef45688a
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +15,19 @@ from .calibration import Bootstrap
 from .families import Statistics
 from .scores import t_quantiles
 from .weights import USUAL_LEVEL, Weights
-from .._utils.arrays import Floats, Ints
+from .._utils.arrays import Floats, Ints, aligned
 from .._utils.compilation import kernel
+from ggm_uniform._utils.lanes import (
+    GROUP_BYTES,
+    Lanes,
+    as_bits,
+    as_lanes,
+    first_bit,
+    highest,
+    larger,
+    pick,
+    zero_like,
+)
 from ..paper.bootstrap import sidak_critical_value
 
 # %% ../../nbs/engine/simultaneous/pivots.ipynb #649ac1a2
@@ -72,8 +83,9 @@ def choose_pivots(
     offsets = (cut_offs - cut_offs[strata[chosen]].mean()).astype(np.float32)
     return Pivots(strata[chosen], offsets, weights.shares / n_sides, along, stretch, sine), vectors
 
-# %% ../../nbs/engine/simultaneous/pivots.ipynb #7bbdd822
+# %% ../../nbs/engine/simultaneous/pivots.ipynb #f08e6835
 _TWIN = np.float32(0.9999)
+_LANES = GROUP_BYTES // 4
 
 
 class Rivalry(NamedTuple):
@@ -99,12 +111,11 @@ class Rivalry(NamedTuple):
 
 
 @kernel()
-def _largest_size(values: Floats) -> np.float32:
-    # Sizes order as their bit patterns do, and integer maxima compile to vector code.
-    largest = np.int32(0)
-    for bits in values.view(np.int32):
-        largest = max(largest, np.int32(bits & 0x7FFFFFFF))
-    return np.int32(largest).view(np.float32)
+def _largest_size(values: Lanes, start: int) -> float:
+    largest = zero_like(values[0])
+    for group in range(np.uint64(start), np.uint64(len(values))):
+        largest = larger(abs(values[group]), largest)
+    return highest(largest)
 
 
 @kernel()
@@ -115,56 +126,83 @@ def _count_twins(correlations: Floats, share: float, rivalry: Rivalry) -> None:
             rivalry.largest[k] = max(rivalry.largest[k], share)
 
 
-@kernel(allocates=True)
-def compete(pivots: Pivots, draws: Floats, sides: Ints, rivalry: Rivalry) -> None:
-    """Let some members challenge the pivots. A row of `draws`, a multiple of 8, is followed by correlations."""
-    n_draws, n_pivots = pivots.along.shape
-    least = rivalry.least
+def _bounds(pivots: Pivots, least: Floats) -> tuple[Floats, Floats, float]:
+    """For each multiplier, what a harmless rival stays below, and how far a correlation of 1 can lift it.
+
+    Also the largest stretch.
+    """
     own = pivots.offsets[pivots.strata]
-    longest = pivots.stretch.max()
-    bar, reach = np.empty((2, n_draws), np.float32)
-    for b in range(n_draws):
-        lowest = np.float32(np.inf)
-        for k in range(n_pivots):
-            lowest = min(lowest, least[b, k] - own[k])
-        stretch = _largest_size(pivots.stretch[b])
-        bar[b] = min(lowest, lowest / stretch)
-        reach[b] = abs(lowest + own.max()) + _largest_size(pivots.along[b])
-    near, head, gain = np.empty((3, n_pivots), np.float32)
-    threats = np.empty(n_draws, np.uint8)
-    eight_at_once = threats.view(np.uint64)
+    lowest = (least - own).min(axis=1)
+    bar = np.minimum(lowest, lowest / pivots.stretch.max(axis=1))
+    return bar, np.abs(lowest + own.max()) + np.abs(pivots.along).max(axis=1), pivots.stretch.max()
+
+
+@kernel()
+def _challenge(pivots: Pivots, b: int, draw: float, rival: Lanes, least: Lanes) -> None:
+    """Raise the least values of multiplier b. `rival` has its correlations, head starts and gains."""
+    along, stretch = as_lanes(pivots.along), as_lanes(pivots.stretch)
+    for k in range(least.shape[1]):
+        rest = (draw - rival[0, k] * along[b, k]) * stretch[b, k]
+        least[b, k] = larger((rest + rival[1, k]) * rival[2, k], least[b, k])
+
+
+@kernel()
+def _compete(
+    pivots: Pivots,
+    draws: Floats,
+    sides: Ints,
+    bounds: tuple[Floats, Floats, float],
+    room: tuple[Floats, Floats, Ints],
+    rivalry: Rivalry,
+) -> None:
+    own, rival, threats = room
+    bar, reach = as_lanes(bounds[0]), as_lanes(bounds[1])
+    n_groups, longest = len(bar), bounds[2]
     for i in range(len(draws)):
-        row = draws[i]
-        closest = _largest_size(row[n_draws:])
+        row = as_lanes(draws[i])
+        closest = _largest_size(row, n_groups)
         for side in range(2):
             sign = np.float32(1 - 2 * side)
             offset = pivots.offsets[sides[side, i]]
             handicap = min(offset, offset / longest)
-            any_threat = np.uint8(closest >= _TWIN)
-            for b in range(n_draws):
-                threats[b] = (
-                    max(sign * row[b], np.float32(0)) + closest * reach[b] > bar[b] + handicap
-                )
-                any_threat |= threats[b]
+            any_threat = closest >= _TWIN
+            for group in range(n_groups):
+                lifted = larger(sign * row[group], 0) + closest * reach[group]
+                threats[group] = as_bits(lifted > bar[group] + handicap)
+                any_threat |= threats[group] != 0
             if not any_threat:
                 continue
-            for k in range(n_pivots):
-                near[k] = sign * row[np.uint64(n_draws + k)]
-                gap = np.float32(1) - near[k]
-                gain[k] = np.float32(1) / gap if near[k] < _TWIN else np.float32(0)
-                head[k] = own[k] - offset
+            for k in range(len(row) - n_groups):
+                near = sign * row[np.uint64(n_groups + k)]
+                as_lanes(rival)[0, k] = near
+                as_lanes(rival)[1, k] = as_lanes(own)[k] - offset
+                as_lanes(rival)[2, k] = pick(_TWIN - near > 0, 1 / (1 - near), 0)
             if closest >= _TWIN:
-                _count_twins(near, pivots.shares[sides[side, i]], rivalry)
-            for group in range(len(eight_at_once)):
-                if eight_at_once[group]:
-                    for b in range(np.uint64(8 * group), np.uint64(8 * group + 8)):
-                        if threats[b]:
-                            for k in range(n_pivots):
-                                rest = (
-                                    sign * row[b] - near[k] * pivots.along[b, k]
-                                ) * pivots.stretch[b, k]
-                                needed = (rest + head[k]) * gain[k]
-                                least[b, k] = needed if needed > least[b, k] else least[b, k]
+                _count_twins(rival[0], pivots.shares[sides[side, i]], rivalry)
+            for word in range(0, n_groups, 4):  # 64 multipliers at a time
+                bits = 0
+                for part in range(4):
+                    bits |= threats[word + part] << _LANES * part
+                while bits:
+                    b = np.uint64(_LANES * word + first_bit(bits))
+                    _challenge(
+                        pivots, b, sign * draws[i, b], as_lanes(rival), as_lanes(rivalry.least)
+                    )
+                    bits &= bits - 1
+
+
+def compete(pivots: Pivots, draws: Floats, sides: Ints, rivalry: Rivalry) -> None:
+    """Let some members challenge the pivots. A row of `draws` is followed by its correlations with them.
+
+    The multipliers must be a multiple of 64, and the pivots of 16.
+    """
+    n_draws, n_pivots = pivots.along.shape
+    room = (
+        pivots.offsets[pivots.strata],
+        aligned((3, n_pivots), np.float32),
+        np.empty(n_draws // _LANES, np.int64),
+    )
+    _compete(pivots, draws, sides, _bounds(pivots, rivalry.least), room, rivalry)
 
 # %% ../../nbs/engine/simultaneous/pivots.ipynb #a2a89fc2
 _GRID = np.r_[

@@ -21,16 +21,17 @@ from .._nuisance.selection import DoubleSelection
 from .._results.result import EdgeResult
 from .._utils.arrays import Floats, Ints, slices
 
-# %% ../../nbs/engine/diagnostics/assumptions.ipynb #ba3a22a5
+# %% ../../nbs/engine/diagnostics/assumptions.ipynb #d89d9109
 def _node_residuals(split: CrossFit, ends: Ints, side: Ints) -> tuple[Floats, Floats]:
     """What all other variables leave of one end of each edge, and the controls that this took."""
-    r, v, n_controls, _, regressor, *_ = split.residuals(ends[:, 0], ends[:, 1])
-    x = v if regressor is None else regressor
+    found = split.residuals(ends[:, 0], ends[:, 1])
+    r, v = found.source, found.target
+    x = v if found.regressor is None else found.regressor
     theta = (np.vecdot(r, v) / np.vecdot(x, v))[:, None]
     of_source = r - theta * x
     e = of_source + theta * v
     of_target = v - (np.vecdot(e, v) / np.vecdot(e, e))[:, None] * e
-    return np.where(side[:, None], of_target, of_source), n_controls + 1.0
+    return np.where(side[:, None], of_target, of_source), found.n_controls + 1.0
 
 
 def _shape(residuals: Floats) -> Floats:
