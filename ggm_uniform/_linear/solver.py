@@ -5,13 +5,20 @@
 # %% auto #0
 __all__ = ['solve_lasso']
 
-# %% ../../nbs/engine/linear/solver.ipynb #313585a6
+# %% ../../nbs/engine/linear/solver.ipynb #dc205570
 import warnings
 
 import numpy as np
 
-from .gram import NEGLIGIBLE, Gram, eliminate, inner_product, substitute
-from .._utils.arrays import Floats, Ints
+from ggm_uniform._linear.gram import (
+    NEGLIGIBLE,
+    Gram,
+    eliminate,
+    inner_product,
+    list_marked,
+    substitute,
+)
+from .._utils.arrays import Flags, Floats, Ints
 from .._utils.compilation import kernel
 
 # %% ../../nbs/engine/linear/solver.ipynb #b418c05e
@@ -111,21 +118,37 @@ def _descend(
             noise = _noise_level(variance, covariance, coef, gradient) if square_root else 1.0
             _jump(block, coef, gradient, penalty, noise, square_root)
 
-# %% ../../nbs/engine/linear/solver.ipynb #df95e31c
+# %% ../../nbs/engine/linear/solver.ipynb #919f63cf
+@kernel()
+def _in_play(
+    coef: Floats, gradient: Floats, penalty: Floats, noise: float, marks: Flags, places: Ints
+) -> int:
+    """List the predictors that are in use, or at least tie for it. This is the only pass over all."""
+    for a in range(len(coef)):
+        marks[a] = (coef[a] != 0) | (abs(gradient[a]) > noise * penalty[a] - 10 * _TOLERANCE)
+    return list_marked(marks, places)
+
+
 @kernel()
 def _working_set(
-    coef: Floats, gradient: Floats, penalty: Floats, noise: float, members: Ints, excess: Floats
+    coef: Floats,
+    gradient: Floats,
+    penalty: Floats,
+    noise: float,
+    in_play: Ints,
+    members: Ints,
+    excess: Floats,
 ) -> tuple[int, float]:
     """List the predictors in use and the worst offenders; return their number and the worst gap."""
     size = 0
     gap = 0.0
-    for a in range(len(coef)):
+    for a in in_play:
         if coef[a] != 0:
             gap = max(gap, abs(gradient[a] - np.copysign(noise * penalty[a], coef[a])))
             members[size] = a
             size += 1
     listed = size
-    for a in range(len(coef)):
+    for a in in_play:
         if abs(gradient[a]) - noise * penalty[a] > _TOLERANCE and coef[a] == 0:
             members[listed] = a
             excess[listed] = abs(gradient[a]) - noise * penalty[a]
@@ -142,11 +165,11 @@ def _working_set(
             excess[worst] = excess[place]
     return wanted, gap
 
-# %% ../../nbs/engine/linear/solver.ipynb #18a5fd02
+# %% ../../nbs/engine/linear/solver.ipynb #0bc9ab50
 @kernel()
-def _mark_ties(coef: Floats, gradient: Floats, penalty: Floats, noise: float) -> None:
-    for a in range(len(coef)):
-        if coef[a] == 0 and abs(gradient[a]) > noise * penalty[a] - 10 * _TOLERANCE:
+def _mark_ties(coef: Floats, gradient: Floats, in_play: Ints) -> None:
+    for a in in_play:
+        if coef[a] == 0:
             coef[a] = np.copysign(_TIED, gradient[a])
 
 
@@ -164,8 +187,11 @@ def _improve(
     gaps: Floats,
 ) -> None:
     """Record each pending regression's gap and, if it has one, solve it on a working set."""
-    members = np.empty(coef.shape[1], np.int64)
-    excess = np.empty(coef.shape[1])
+    p = coef.shape[1]
+    marks = np.zeros(p + -p % 8, np.bool_)
+    places = np.empty(len(marks) + 1, np.uint64)
+    members = np.empty(p, np.int64)
+    excess = np.empty(p)
     for place in range(len(pending)):
         i = pending[place]
         gradient = gradients[place]
@@ -175,9 +201,12 @@ def _improve(
             for a in range(coef.shape[1]):
                 left -= coef[i, a] * gradient[a]
             noise = np.sqrt(max(left, NEGLIGIBLE * variance[response[i]]))
-        size, gaps[place] = _working_set(coef[i], gradient, penalty[i], noise, members, excess)
+        in_play = places[: _in_play(coef[i], gradient, penalty[i], noise, marks, places)]
+        size, gaps[place] = _working_set(
+            coef[i], gradient, penalty[i], noise, in_play, members, excess
+        )
         if gaps[place] <= _TOLERANCE:
-            _mark_ties(coef[i], gradient, penalty[i], noise)
+            _mark_ties(coef[i], gradient, in_play)
             continue
         block = np.empty((size, size))
         work = np.empty((4, size))

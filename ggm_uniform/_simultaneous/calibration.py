@@ -21,7 +21,7 @@ from .._utils.arrays import Floats, Ints
 from .._utils.compilation import kernel
 from ..paper.bootstrap import draw_multipliers
 
-# %% ../../nbs/engine/simultaneous/calibration.ipynb #9c952a45
+# %% ../../nbs/engine/simultaneous/calibration.ipynb #27bd806b
 MAX_UNITS = 4096
 
 
@@ -121,7 +121,7 @@ class Bootstrap:
         _count_reaching(draws, factors, *self.table, observed, running, counts)
         return counts
 
-    def _largest_scores(self, maxima: Floats, weights: Weights) -> Floats:
+    def largest_scores(self, maxima: Floats, weights: Weights) -> Floats:
         """Each draw's largest score, from its largest value in each stratum."""
         largest = np.zeros(maxima.shape[1])
         self._reaching(maxima, np.array([weights.factors] * 2), np.zeros(len(maxima)), largest)
@@ -129,13 +129,13 @@ class Bootstrap:
 
     def null(self, maxima: Callable[[], Floats], weights: Weights) -> Null:
         """The distribution of the largest score, from the draws' maxima, (strata, B)."""
-        return BootstrapNull(np.sort(self._largest_scores(maxima(), weights)))
+        return BootstrapNull(np.sort(self.largest_scores(maxima(), weights)))
 
     def nested_p_values(
         self, scores: Floats, sides: Ints, weights: Weights, draws: Iterable[Floats], others: Floats
     ) -> Floats:
         """The p-value of each score among those before it, given their draws, and the `others`' maxima."""
-        running = self._largest_scores(others, weights)
+        running = self.largest_scores(others, weights)
         counts = []
         done = 0
         for block in draws:

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['Tally', 'Pilot', 'ConditionalScan']
 
-# %% ../../nbs/engine/simultaneous/conditional.ipynb #312a5910
+# %% ../../nbs/engine/simultaneous/conditional.ipynb #80a79561
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
-from scipy.special import log_ndtr
+from scipy.special import log_ndtr, logsumexp
 
 from .._nuisance.promise import N_STRATA
 from ggm_uniform._simultaneous.calibration import (
@@ -20,7 +20,7 @@ from ggm_uniform._simultaneous.calibration import (
     choose_calibration,
     needs_studentising,
 )
-from .exceedance import NEARLY_INDEPENDENT, Union, union_chances
+from .exceedance import Union, union_chances
 from .families import Family, Statistics, joined, with_fields
 from .nulls import Null, TabulatedNull
 from .pivots import Pivots, Rivalry, as_counts, choose_pivots, compete
@@ -30,11 +30,12 @@ from .weights import USUAL_LEVEL, Weights
 from .._utils.arrays import Floats, Ints, slices
 from .._utils.workers import Workers, one_blas_thread
 
-# %% ../../nbs/engine/simultaneous/conditional.ipynb #bcefd89d
+# %% ../../nbs/engine/simultaneous/conditional.ipynb #335acc6c
 _HELD = 2**23  # influence values that a family may have, and still be its own pilot
 _PILOT_SHARE = 64  # members for each one in the pilot
 _SMALLEST_PILOT = 1024
-_LARGEST_PILOT = 2**16
+_LARGEST_PILOT = 2**15
+_PILOT_BLOCK = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,26 +59,33 @@ class Pilot:
             )
         stream = replace(stream, family=family)
         label = "Pilot" if len(family) < size else "Edges"
-        parts = list(workers.map(_influence_of, stream, stream.tasks(len(family)), label))
-        members = joined([members for members, _ in parts])
+        influence = np.empty((len(family), len(stream.calibration.multipliers)), np.float32)
+        tasks = stream.tasks(len(family))
+        parts = []
+        for rows, (part, values) in zip(
+            tasks, workers.map(_influence_of, stream, tasks, label), strict=True
+        ):
+            parts.append(part)
+            influence[rows] = values
+        members = joined(parts)
         counts = np.bincount(members.sides.ravel(), minlength=N_STRATA)
         weights = Weights.of(counts * size // len(family), len(family.pool.samples[0].sd))
         # A stratum that the pilot missed is at least as promising as those below it.
         weights = Weights(
             weights.counts, *np.maximum.accumulate([weights.shares, weights.factors], axis=1)
         )
-        return cls(members, np.vstack([influence for _, influence in parts]), weights)
+        return cls(members, influence, weights)
 
 
 def _influence_of(stream: Stream, rows: slice) -> tuple[Statistics, Floats]:
     return stream.evaluate(stream.family, rows)
 
-# %% ../../nbs/engine/simultaneous/conditional.ipynb #1375d84d
+# %% ../../nbs/engine/simultaneous/conditional.ipynb #bc6078f6
 Tally = tuple[Rivalry, Floats]
 
 
 def _start(least: Floats) -> Tally:
-    return Rivalry.before(least), np.zeros((1, N_STRATA, sum(least.shape)), np.float32)
+    return Rivalry.before(least), np.zeros((1, N_STRATA, len(least)), np.float32)
 
 
 def _add(pivots: Pivots, tally: Tally, members: Statistics, draws: Floats) -> None:
@@ -99,47 +107,85 @@ def _task(job: tuple[Stream, Pivots, Floats], rows: slice) -> tuple[Statistics, 
 def _pass(stream: Stream, pilot: Pilot, pivots: Pivots, workers: Workers) -> tuple[Scores, Tally]:
     """The stream's multipliers end with the pivots' influence values."""
     tally = _start(np.zeros_like(pivots.along))
-    for block in slices(len(pilot.influence), 256):
+    for block in slices(len(pilot.influence), _PILOT_BLOCK):
         members = with_fields(pilot.members, (field[block] for field in pilot.members))
         _add(pivots, tally, members, pilot.influence[block] @ stream.calibration.multipliers)
     if len(pilot.influence) == len(stream.family):
         return Scores(pilot.members, len(stream.family.pool.samples[0].sd)), tally
     return gather(stream, _task, (stream, pivots, tally[0].least), _merge, workers)
 
-# %% ../../nbs/engine/simultaneous/conditional.ipynb #fd1faef5
+# %% ../../nbs/engine/simultaneous/conditional.ipynb #a7a24e91
 _SCORES = np.r_[np.linspace(0, 8, 201), np.linspace(8.25, 60, 60)]
 
 
 def _log_counts(weights: Weights) -> Floats:
     """The logarithm of the expected number of sides beyond each of `_SCORES`."""
     used = weights.counts > 0
-    logs = log_ndtr(-_SCORES[:, None] / weights.factors[used])
-    top = logs.max(axis=1)
-    return top + np.log(np.exp(logs - top[:, None]) @ weights.counts[used])
+    return logsumexp(log_ndtr(-_SCORES[:, None] / weights.factors[used]), 1, weights.counts[used])
 
 
-def _tabulate(
-    scores: Scores, tally: Tally, pivots: Pivots, bootstrap: Bootstrap
-) -> tuple[Union, TabulatedNull]:
+def _union_of(tally: Tally, pivots: Pivots, weights: Weights, bootstrap: Bootstrap) -> Union:
     rivalry, maxima = tally
-    n_draws, n_pivots = pivots.along.shape
-    log_counts = _log_counts(scores.weights)
-    conditional, caps, plain = as_counts(pivots, rivalry.least, maxima[0, :, :n_draws], bootstrap)
-    union = union_chances(conditional, caps, rivalry.largest / rivalry.total, plain)
-    ratios = np.log(
-        np.maximum(union.chances / union.counts, 1 / len(scores))
-    )  # no chance is below one member's
-    log_p = np.minimum(log_counts + np.interp(log_counts, np.log(union.counts), ratios), 0)
-    log_p = (
-        np.minimum.accumulate(log_p) - 1e-12 * _SCORES
-    )  # strictly falling, so that it can be inverted
-    return union, TabulatedNull(_SCORES, log_p, n_pivots, n_draws, union.error_at(USUAL_LEVEL))
+    conditional, caps, plain = as_counts(pivots, rivalry.least, maxima[0], weights, bootstrap)
+    return union_chances(conditional, caps, rivalry.largest / rivalry.total, plain)
 
-# %% ../../nbs/engine/simultaneous/conditional.ipynb #41ba47fd
-_ROUNDS = [(64, 64), (96, 384), (192, 2048)]  # pivots and multipliers
+
+def _log_p_values(union: Union, scores: Scores) -> Floats:
+    """Those of `_SCORES`; strictly falling, so that they can be inverted."""
+    log_counts = _log_counts(scores.weights)
+    ratios = np.maximum(
+        union.chances / union.counts, 1 / len(scores)
+    )  # no chance is below one member's
+    log_p = log_counts + np.interp(log_counts, np.log(union.counts), np.log(ratios))
+    return np.minimum.accumulate(np.minimum(log_p, 0)) - 1e-12 * _SCORES
+
+# %% ../../nbs/engine/simultaneous/conditional.ipynb #06f0bb6b
+_NOISY = 0.006  # the error of a p-value that calls for plain draws
+_AIM = 0.0047  # the error that they bring it down to, so that 0.02 is four times as much
+_PLAIN_BLOCK = 1024
+_SMALL = 2**22  # the work of one draw
+
+
+def _plain_maxima(job: tuple[Pilot, bool], seeds: Ints) -> Floats:
+    pilot, is_studentised = job
+    influence, sides = pilot.influence, pilot.members.sides
+    maxima = np.zeros((len(seeds), 1, N_STRATA, _PLAIN_BLOCK), np.float32)
+    for seed, own in zip(seeds, maxima, strict=True):
+        rng = np.random.default_rng(seed)
+        multipliers = Bootstrap.draw(
+            influence.shape[1], _PLAIN_BLOCK, is_studentised, rng
+        ).multipliers
+        for block in slices(len(influence), 256):
+            draws = influence[block] @ multipliers
+            raise_maxima(draws, np.zeros(len(draws), bool), sides[:, block].copy(), own)
+    return np.hstack(list(maxima[:, 0]))
+
+
+def _plain_counts(
+    pilot: Pilot,
+    n_members: int,
+    error: float,
+    like: Bootstrap,
+    rng: np.random.Generator,
+    workers: Workers,
+) -> Floats:
+    """The plain draws that p-values with this `error` need, if the family is small; as counts."""
+    work = n_members * (len(like.multipliers) + 64)  # keeping a maximum is like 64 multiplications
+    if error < _NOISY or work > _SMALL:
+        return np.empty(0)
+    n_draws = (_AIM**-2 - error**-2) / 4
+    seeds = rng.integers(2**63, size=int(np.ceil(n_draws / _PLAIN_BLOCK)))
+    tasks = [seeds[part] for part in slices(len(seeds), 2**20 // work)]
+    maxima = workers.map(
+        _plain_maxima, (pilot, like.is_studentised), tasks, "Draws", require="sharedmem"
+    )
+    scores = like.largest_scores(np.hstack(list(maxima)), pilot.weights)
+    return np.exp(np.interp(scores, _SCORES, _log_counts(pilot.weights)))
+
+# %% ../../nbs/engine/simultaneous/conditional.ipynb #2ac52c36
+_ROUNDS = [(64, 128), (96, 384), (192, 2048)]  # pivots and multipliers
 _LEVEL_ERROR = 0.002  # 1,000 plain draws have 0.007
 _MOST_UNITS = 512  # longer tables are folded; this shows the correlations to within 0.04
-_SMALL = 2**13  # members
 _CHEAP = 2**33  # multiplications
 
 
@@ -172,10 +218,16 @@ class ConditionalScan(Scan):
                 )
                 crossed = replace(first, multipliers=np.hstack([bootstrap.multipliers, vectors.T]))
                 scores, tally = _pass(Stream(family, crossed), pilot, pivots, workers)
-                union, null = _tabulate(scores, tally, pivots, bootstrap)
-                is_settled = n_draws > _ROUNDS[0][1] or union.error_at(0.3) < NEARLY_INDEPENDENT
-                if null.error < _LEVEL_ERROR and (is_settled or len(family) > _SMALL):
+                union = _union_of(tally, pivots, pilot.weights, bootstrap)
+                if union.error_at(USUAL_LEVEL) < _LEVEL_ERROR:
                     break
+            plain = _plain_counts(pilot, len(family), union.errors.max(), first, rng, workers)
+        if len(plain):
+            union = union.with_plain(plain)
+        log_p = _log_p_values(union, scores)
+        null = TabulatedNull(
+            _SCORES, log_p, n_pivots, n_draws, union.error_at(USUAL_LEVEL), len(plain)
+        )
         return cls(Stream(family, Sidak()), workers, scores, np.zeros((2, N_STRATA, 0)), seed, null)
 
     @cached_property

@@ -103,12 +103,12 @@ class SidakNull:
         """The probability of a smaller maximum."""
         return 1 - self.p_upper(statistic)
 
-# %% ../../nbs/engine/simultaneous/nulls.ipynb #03424649
+# %% ../../nbs/engine/simultaneous/nulls.ipynb #40e1ac8e
 @dataclass(frozen=True, eq=False)
 class TabulatedNull:
     """The logarithms of the p-values of some rising `scores`, from `n_pivots` and `n_draws`.
 
-    `error` is the Monte Carlo error of a p-value of 0.05.
+    `error` is the Monte Carlo error of a p-value of 0.05. `n_plain` plain draws were added.
     """
 
     scores: Floats
@@ -116,10 +116,12 @@ class TabulatedNull:
     n_pivots: int
     n_draws: int
     error: float
+    n_plain: int = 0
 
     def __str__(self) -> str:
+        added = f", and {self.n_plain:,} plain ones" if self.n_plain else ""
         return (
-            f"{self.n_draws:,} bootstrap draws, each conditioned on {self.n_pivots:,} edges "
+            f"{self.n_draws:,} bootstrap draws, each conditioned on {self.n_pivots:,} edges{added} "
             f"(a level of 0.05 is off by about {self.error:.4f})"
         )
 

@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['Pivots', 'choose_pivots', 'Rivalry', 'compete', 'as_counts']
 
-# %% ../../nbs/engine/simultaneous/pivots.ipynb #ef45688a
+# %% ../../nbs/engine/simultaneous/pivots.ipynb #d1fd72b4
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr
+from scipy.special import log_ndtr, ndtr, ndtri
 
 from .calibration import Bootstrap
 from .families import Statistics
@@ -30,27 +30,50 @@ from ggm_uniform._utils.lanes import (
 )
 from ..paper.bootstrap import sidak_critical_value
 
-# %% ../../nbs/engine/simultaneous/pivots.ipynb #649ac1a2
+# %% ../../nbs/engine/simultaneous/pivots.ipynb #c81fd49d
 class Pivots(NamedTuple):
     """K pivots, crossed with B multipliers.
 
     Attributes
     ----------
     strata : array (K,)
-    offsets, shares : arrays (strata,)
-        Each stratum's cut-off less the typical one, and the share of the error rate of each side in it.
+    shares : array (strata,)
+        The share of the error rate of each side in a stratum.
+    cut_offs : array (K,)
+        Each pivot's value at the usual level.
+    ties, slopes : arrays (strata, K)
+        T at that value, and its slope.
     along, stretch : arrays (B, K)
         Each pivot's plain draws, and what gives a multiplier its length back without that part.
-    sine : float
-        That of a typical pivot's angle at its cut-off; 1 if the draws are not studentised.
     """
 
     strata: Ints
-    offsets: Floats
     shares: Floats
+    cut_offs: Floats
+    ties: Floats
+    slopes: Floats
     along: Floats
     stretch: Floats
-    sine: float
+
+
+def _as_values(z: Floats, bootstrap: Bootstrap) -> Floats:
+    """The values of pivots that have these z-values."""
+    if not bootstrap.is_studentised:
+        return z
+    df = len(bootstrap.multipliers) - 1
+    return t_quantiles(z, np.full(z.shape, df)) / np.sqrt(df)
+
+
+def _tie_lines(strata: Ints, weights: Weights, bootstrap: Bootstrap) -> list[Floats]:
+    n_members = int(weights.counts.sum()) // 2
+    usual = sidak_critical_value(n_members, USUAL_LEVEL)
+    scores = np.array([usual, -ndtri(0.5 / (n_members + 1))])
+    values = _as_values(scores[:, None] / weights.factors, bootstrap)
+    sines = 1 / np.sqrt(1 + bootstrap.is_studentised * values**2)
+    ties = (values * sines)[:, :, None] / sines[:, None, strata]
+    own = values[:, strata]
+    lines = own[0], ties[0], (ties[0] - ties[1]) / (own[0] - own[1])
+    return [np.ascontiguousarray(each, np.float32) for each in lines]
 
 
 def choose_pivots(
@@ -62,7 +85,6 @@ def choose_pivots(
     rng: np.random.Generator,
 ) -> tuple[Pivots, Floats]:
     """Pivots among some `members` of a family with these `weights`, and their influence values."""
-    n_sides = int(weights.counts.sum())
     t = members.statistic()
     strata = members.sides.ravel()
     order = np.lexsort((np.r_[t, -t], strata))
@@ -71,20 +93,14 @@ def choose_pivots(
     side, member = np.divmod(chosen, len(t))
     vectors = influence[member] * (1 - 2 * side[:, None]).astype(np.float32)
     along = np.ascontiguousarray((vectors @ bootstrap.multipliers).T)
-    cut_offs = sidak_critical_value(n_sides // 2, USUAL_LEVEL) / weights.factors
-    stretch = np.ones_like(along)
-    sine = 1.0
-    if bootstrap.is_studentised:
-        df = len(bootstrap.multipliers) - 1
-        angles = np.arctan2(np.sqrt(df), t_quantiles(cut_offs, np.full(len(cut_offs), df)))
-        sine = float(np.sin(angles[strata[chosen]]).mean())
-        cut_offs = np.cos(angles) / sine
-        stretch /= np.sqrt(1 - along**2)
-    offsets = (cut_offs - cut_offs[strata[chosen]].mean()).astype(np.float32)
-    return Pivots(strata[chosen], offsets, weights.shares / n_sides, along, stretch, sine), vectors
+    stretch = 1 / np.sqrt(1 - bootstrap.is_studentised * along**2)
+    shares = weights.shares / weights.counts.sum()
+    cut_offs, ties, slopes = _tie_lines(strata[chosen], weights, bootstrap)
+    return Pivots(strata[chosen], shares, cut_offs, ties, slopes, along, stretch), vectors
 
-# %% ../../nbs/engine/simultaneous/pivots.ipynb #f08e6835
+# %% ../../nbs/engine/simultaneous/pivots.ipynb #38b112b8
 _TWIN = np.float32(0.9999)
+_LEAST_SLOPE = 0.1  # of that between sides of equal weight
 _LANES = GROUP_BYTES // 4
 
 
@@ -126,20 +142,40 @@ def _count_twins(correlations: Floats, share: float, rivalry: Rivalry) -> None:
             rivalry.largest[k] = max(rivalry.largest[k], share)
 
 
-def _bounds(pivots: Pivots, least: Floats) -> tuple[Floats, Floats, float]:
-    """For each multiplier, what a harmless rival stays below, and how far a correlation of 1 can lift it.
+@kernel()
+def _set_bars(pivots: Pivots, least: Floats, strata: Ints, bars: Floats, reach: Floats) -> None:
+    """For each multiplier: what a harmless rival of a stratum stays below, and how far a correlation lifts it."""
+    values, cut_offs = as_lanes(least), as_lanes(pivots.cut_offs)
+    along, stretch = as_lanes(pivots.along), as_lanes(pivots.stretch)
+    ties, slopes = as_lanes(pivots.ties), as_lanes(pivots.slopes)
+    for b in range(len(least)):
+        farthest = zero_like(cut_offs[0])
+        for k in range(len(cut_offs)):
+            farthest = larger(abs(values[b, k] / stretch[b, k] - along[b, k]), farthest)
+        reach[b] = highest(farthest)
+        for stratum in strata:
+            depth = zero_like(farthest) - np.inf
+            for k in range(len(cut_offs)):
+                below = slopes[stratum, k] * (cut_offs[k] - values[b, k]) - ties[stratum, k]
+                depth = larger(below / stretch[b, k], depth)
+            bars[stratum, b] = -highest(depth)
 
-    Also the largest stretch.
-    """
-    own = pivots.offsets[pivots.strata]
-    lowest = (least - own).min(axis=1)
-    bar = np.minimum(lowest, lowest / pivots.stretch.max(axis=1))
-    return bar, np.abs(lowest + own.max()) + np.abs(pivots.along).max(axis=1), pivots.stretch.max()
+
+@kernel()
+def _size_up(pivots: Pivots, stratum: int, sign: float, correlations: Floats, rival: Lanes) -> None:
+    """Write a side's correlations with the pivots, its head starts and its gains to `rival`."""
+    cut_offs = as_lanes(pivots.cut_offs)
+    for k in range(len(cut_offs)):
+        near = sign * as_lanes(correlations)[k]
+        slope = larger(as_lanes(pivots.slopes)[stratum, k] - near, _LEAST_SLOPE * (1 - near))
+        rival[0, k] = near
+        rival[1, k] = (near + slope) * cut_offs[k] - as_lanes(pivots.ties)[stratum, k]
+        rival[2, k] = pick(_TWIN - near > 0, 1 / slope, 0)
 
 
 @kernel()
 def _challenge(pivots: Pivots, b: int, draw: float, rival: Lanes, least: Lanes) -> None:
-    """Raise the least values of multiplier b. `rival` has its correlations, head starts and gains."""
+    """Raise the least values of multiplier b."""
     along, stretch = as_lanes(pivots.along), as_lanes(pivots.stretch)
     for k in range(least.shape[1]):
         rest = (draw - rival[0, k] * along[b, k]) * stretch[b, k]
@@ -152,33 +188,30 @@ def _compete(
     draws: Floats,
     sides: Ints,
     bounds: tuple[Floats, Floats, float],
-    room: tuple[Floats, Floats, Ints],
+    room: tuple[Floats, Ints],
     rivalry: Rivalry,
 ) -> None:
-    own, rival, threats = room
-    bar, reach = as_lanes(bounds[0]), as_lanes(bounds[1])
-    n_groups, longest = len(bar), bounds[2]
+    rival, threats = room
+    bars, reach, too_close = as_lanes(bounds[0]), as_lanes(bounds[1]), bounds[2]
+    n_groups = len(reach)
     for i in range(len(draws)):
         row = as_lanes(draws[i])
         closest = _largest_size(row, n_groups)
+        lift = closest if closest < too_close else np.float32(np.inf)
         for side in range(2):
             sign = np.float32(1 - 2 * side)
-            offset = pivots.offsets[sides[side, i]]
-            handicap = min(offset, offset / longest)
-            any_threat = closest >= _TWIN
+            stratum = np.uint64(sides[side, i])
+            any_threat = 0
             for group in range(n_groups):
-                lifted = larger(sign * row[group], 0) + closest * reach[group]
-                threats[group] = as_bits(lifted > bar[group] + handicap)
-                any_threat |= threats[group] != 0
+                threats[group] = as_bits(
+                    sign * row[group] + lift * reach[group] > bars[stratum, group]
+                )
+                any_threat |= threats[group]
             if not any_threat:
                 continue
-            for k in range(len(row) - n_groups):
-                near = sign * row[np.uint64(n_groups + k)]
-                as_lanes(rival)[0, k] = near
-                as_lanes(rival)[1, k] = as_lanes(own)[k] - offset
-                as_lanes(rival)[2, k] = pick(_TWIN - near > 0, 1 / (1 - near), 0)
+            _size_up(pivots, stratum, sign, draws[i, _LANES * n_groups :], as_lanes(rival))
             if closest >= _TWIN:
-                _count_twins(rival[0], pivots.shares[sides[side, i]], rivalry)
+                _count_twins(rival[0], pivots.shares[stratum], rivalry)
             for word in range(0, n_groups, 4):  # 64 multipliers at a time
                 bits = 0
                 for part in range(4):
@@ -197,39 +230,24 @@ def compete(pivots: Pivots, draws: Floats, sides: Ints, rivalry: Rivalry) -> Non
     The multipliers must be a multiple of 64, and the pivots of 16.
     """
     n_draws, n_pivots = pivots.along.shape
-    room = (
-        pivots.offsets[pivots.strata],
-        aligned((3, n_pivots), np.float32),
-        np.empty(n_draws // _LANES, np.int64),
-    )
-    _compete(pivots, draws, sides, _bounds(pivots, rivalry.least), room, rivalry)
+    bars = aligned((len(pivots.shares), n_draws), np.float32)
+    reach = np.empty(n_draws, np.float32)
+    _set_bars(pivots, rivalry.least, np.flatnonzero(np.bincount(sides.ravel())), bars, reach)
+    too_close = min((float(pivots.slopes.min()) - _LEAST_SLOPE) / (1 - _LEAST_SLOPE), float(_TWIN))
+    room = aligned((3, n_pivots), np.float32), np.empty(n_draws // _LANES, np.int64)
+    _compete(pivots, draws, sides, (bars, reach, too_close), room, rivalry)
 
-# %% ../../nbs/engine/simultaneous/pivots.ipynb #a2a89fc2
-_GRID = np.r_[
-    np.linspace(12, 7.25, 20), np.linspace(7, 0, 88)
-]  # z-values of the least promising pivot
+# %% ../../nbs/engine/simultaneous/pivots.ipynb #9bff0d5a
+_GRID = np.r_[np.linspace(12, 7.25, 20), np.linspace(7, 0, 88)]
 
 
 def as_counts(
-    pivots: Pivots, least: Floats, maxima: Floats, bootstrap: Bootstrap
+    pivots: Pivots, least: Floats, maxima: Floats, weights: Weights, bootstrap: Bootstrap
 ) -> tuple[Floats, Floats, Floats]:
     """Those of the `least` values, (B, K), of G falling scores, (K, G), and of the plain `maxima`, (B,)."""
-    offsets = pivots.offsets - pivots.offsets[pivots.strata.min()]
-    winners = np.argmax(
-        np.where(maxima > 0, maxima / pivots.sine - offsets[:, None], -np.inf), axis=0
-    )
-    plain = maxima[winners, np.arange(len(winners))].astype(float)
-    grid: Floats = _GRID
-    if bootstrap.is_studentised:
-        df = len(bootstrap.multipliers) - 1
-        grid = t_quantiles(_GRID, np.full(len(_GRID), df)) / np.sqrt(df)
-        plain /= np.sqrt(np.maximum(1 - plain**2, 1e-12))
-    log_tails = log_ndtr(-_GRID)
-
-    def tail(values: Floats) -> Floats:
-        return np.exp(np.interp(values, grid[::-1], log_tails[::-1]))
-
     shares = pivots.shares[pivots.strata]
-    caps = tail(grid + offsets[pivots.strata, None]) / shares[:, None]
-    of_plain = np.interp(offsets[winners] - plain, -grid, np.log(caps.mean(axis=0)))
-    return tail(least) / shares, caps, np.exp(of_plain)
+    caps = ndtr(-_GRID / weights.factors[:, None])[pivots.strata] / shares[:, None]
+    log_tails = np.interp(least, _as_values(_GRID[::-1], bootstrap), log_ndtr(-_GRID[::-1]))
+    scores = bootstrap.largest_scores(maxima, weights)
+    of_plain = np.interp(-scores, -_GRID, np.log(caps.mean(axis=0)))
+    return np.exp(log_tails) / shares, caps, np.exp(of_plain)

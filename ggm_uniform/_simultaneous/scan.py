@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BLOCK', 'CACHED', 'STRONG', 'Stream', 'raise_maxima', 'visit', 'gather', 'Scan']
 
-# %% ../../nbs/engine/simultaneous/scan.ipynb #7ecf44cc
+# %% ../../nbs/engine/simultaneous/scan.ipynb #2ef9f54a
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial, reduce
@@ -22,10 +22,10 @@ from .._utils.arrays import Flags, Floats, Ints, aligned, slices
 from .._utils.compilation import kernel
 from .._utils.workers import Workers
 
-# %% ../../nbs/engine/simultaneous/scan.ipynb #29e80208
-BLOCK = 512, 2048  # the fewest and the most statistics in one matrix product
-CACHED = 2**18  # statistics times rows whose residuals stay in the cache
-_ROW_COST = 600  # multiplications of the product that take as long as scoring one row of one edge
+# %% ../../nbs/engine/simultaneous/scan.ipynb #665d953e
+BLOCK = 512, 4096  # the fewest and the most statistics in one matrix product
+CACHED = 2**20  # statistics times rows whose influence values stay in the cache
+_ROW_COST = 300  # multiplications of the product that take as long as scoring one row of one edge
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,20 +79,20 @@ class Stream:
         size = size // self._block * self._block or size
         return slices(length, max(1, size // multiple) * multiple)
 
-# %% ../../nbs/engine/simultaneous/scan.ipynb #7dfc1c25
+# %% ../../nbs/engine/simultaneous/scan.ipynb #350d6c2f
 STRONG = 2.5
 
 
 @kernel()
 def raise_maxima(draws: Floats, strong: Flags, sides: Ints, maxima: Floats) -> None:
-    """Keep the largest draws of each stratum, apart for the `strong` members."""
+    """Keep the largest draws of each stratum, apart for the `strong` members. Further columns are ignored."""
     # Positive floats order as their bit patterns do, and integer maxima compile to vector code.
     for i in range(len(draws)):
         row = draws[i].view(np.int32)
         for side in range(2):
             largest = maxima[1 if strong[i] else 0, sides[side, i]].view(np.int32)
             sign_bit = np.int32(-side * 2**31)
-            for b in range(len(row)):
+            for b in range(len(largest)):
                 largest[b] = max(largest[b], np.int32(row[b] ^ sign_bit))
 
 

@@ -52,6 +52,10 @@ def fits() -> dict[str, Callable[[], gu.EdgeResult]]:
     }
     return {
         "band graph, 200 x 100": fit(make_graph("band", 100).sample(200)),
+        "band graph, 200 x 8": fit(make_graph("band", 8).sample(200)),
+        "random graph, 200 x 20": fit(make_graph("random", 20).sample(200)),
+        "random graph, 200 x 300": fit(make_graph("random", 300).sample(200)),
+        "serial rows, 200 x 330": fit(make_graph("random", 330).sample(200, 0, serial_noise(0.6))),
         "chain, 60 x 120": fit(make_graph("chain", 120).sample(60)),
         "t5 noise, 200 x 40": fit(band.sample(200, 0, "t5")),
         "post-lasso, 100 x 40": fit(band.sample(100), nuisance="post-lasso"),
@@ -90,6 +94,7 @@ def compare(result: Any, seed: int) -> Iterator[dict[str, Any]]:
                 "tail_error": np.abs(null.p_upper(tail) / TAIL - 1).max(),
                 "own_error": default.error if method == "auto" else np.nan,
                 "n_draws": default.n_draws if method == "auto" else 1000,
+                "n_plain": default.n_plain if method == "auto" else 1000,
             }
 
 
