@@ -147,6 +147,7 @@ website:
               - engine/score/pooling.ipynb
               - engine/score/rows.ipynb
               - engine/score/memory.ipynb
+              - engine/score/persistence.ipynb
               - engine/score/detection.ipynb
               - engine/score/methods.ipynb
               - engine/score/sample.ipynb

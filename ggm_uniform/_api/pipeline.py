@@ -40,7 +40,7 @@ from .._simultaneous.scan import Scan
 from .._utils.arrays import Floats, Ints
 from .._utils.workers import Workers, one_blas_thread
 
-# %% ../../nbs/engine/api/pipeline.ipynb #8cfa488f
+# %% ../../nbs/engine/api/pipeline.ipynb #8f47df13
 _FEWEST_IN_FOLD = 5  # rows, for a fold that is solved by itself
 
 
@@ -74,7 +74,7 @@ def _prepare(
         table, factor = tamed(table)
         error_factors *= factor**0.5
     elif options.transform == "log-ratio":
-        worth = describe_rows(table, values.names, options.dependence).effective_rows
+        worth = describe_rows(table, values.names, options.dependence).spectrum.effective_rows
         table, error_factors = opened(table, values.names, float(np.min(worth)), rng)
     elif not options.transform and values.weights is None:
         table = replace(
@@ -99,16 +99,18 @@ def fit_sample(
     table, method, error_factors = _prepare(roles, edges, options, workers, rng)
     p, n = table.gram.columns.shape
     is_weighted = roles.weights.shape[1] > 0
-    rows, worth, detrended = describe_rows(
+    rows, spectrum, is_detrended = describe_rows(
         _centred(table) if is_weighted else table, roles.nodes.names, options.dependence
     )
-    if detrended and isinstance(method, MatrixMethod):
+    if is_detrended and isinstance(method, MatrixMethod):
         raise ValueError(
             'The columns share a trend or a cycle, which missing="keep" and transform="latent" cannot '
             "take out by themselves. Pass the time, or the phase of the cycle, in covariates=."
         )
-    worth = worth * table.share
-    spectrum = Spectrum(detrended or table.gram, worth)
+    worth = spectrum.effective_rows * table.share
+    if is_weighted and not is_detrended:
+        spectrum = Spectrum(table.gram, worth)
+    spectrum = replace(spectrum, effective_rows=worth)
     task = Task(spectrum, edges, rows, n - table.n_adjusted, workers, is_weighted)
     all_folds = [_draw_folds(rows, n, options, rng) for _ in range(options.n_repeats)]
     method = method.suited_to(task, options, rng)
@@ -118,6 +120,7 @@ def fit_sample(
         return [CrossFit.fit(columns, folds, partial(method.fit, task)) for folds in all_folds]
 
     splits = cross_fit(task)
+    spectrum.forget_trimmed()
     nuisance = splits[0].fits[0].describe()
     if options.folds > 1:
         nuisance += f", {options.folds} folds ({options.pooling}), {options.n_repeats} split(s)"
@@ -130,10 +133,10 @@ def fit_sample(
     return FittedSample(
         method=method,
         rows=rows,
-        spectrum=Spectrum(task.spectrum.gram, worth),  # without the trimmed copy that it has cached
+        spectrum=spectrum,
         splits=splits,
         with_trend=cross_fit(replace(task, spectrum=Spectrum(table.gram, worth)))
-        if detrended
+        if is_detrended
         else [],
         by_fold=options.folds > 1 and options.pooling == "dml1",
         sd=table.sd,

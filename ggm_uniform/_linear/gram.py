@@ -15,7 +15,7 @@ from .._utils.arrays import Flags, Floats, Ints
 from .._utils.compilation import kernel
 from .._utils.lanes import Lanes, pick, root
 
-# %% ../../nbs/engine/linear/gram.ipynb #d7d4ebfd
+# %% ../../nbs/engine/linear/gram.ipynb #22967f25
 NEGLIGIBLE = 1e-10  # a residual variance below this share of the variable's own is rounding error
 
 
@@ -76,8 +76,12 @@ class Gram(NamedTuple):
         """The inner products of `columns`, of shape (p, n)."""
         columns = np.ascontiguousarray(columns, dtype=float)
         matrix = columns @ columns.T if store else np.empty((0, 0))
-        matrix /= columns.shape[1]
+        matrix *= 1 / columns.shape[1]
         return cls(matrix, columns, np.einsum("ij,ij->i", columns, columns) / columns.shape[1])
+
+    def unstored(self) -> "Gram":
+        """The same inner products, without the matrix."""
+        return self._replace(matrix=np.empty((0, 0)))
 
     def block(self, members: Ints) -> Floats:
         """The inner products among some of the variables."""

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['candidates', 'sqrt_lasso', 'most_correlated', 'rigorous_lasso']
 
-# %% ../../nbs/engine/linear/lasso.ipynb #bf8b7ea0
+# %% ../../nbs/engine/linear/lasso.ipynb #86e0a371
 import numpy as np
 
 from .gram import Gram, least_squares
 from .solver import solve_lasso
 from .._utils.arrays import Flags, Floats, Ints
+from .._utils.compilation import kernel
 
 # %% ../../nbs/engine/linear/lasso.ipynb #0037f48d
 def candidates(gram: Gram, response: Ints, left_out: Ints | None = None) -> Flags:
@@ -28,14 +29,31 @@ def sqrt_lasso(
     penalty = np.where(allowed, level * np.sqrt(gram.variance), np.inf)
     return solve_lasso(gram, response, penalty, start, square_root=True)
 
-# %% ../../nbs/engine/linear/lasso.ipynb #12a6142d
+# %% ../../nbs/engine/linear/lasso.ipynb #cbc140fb
+@kernel(allocates=True)
+def _keep_strongest(covariances: Floats, scales: Floats, count: int, marks: Flags) -> None:
+    for i in range(len(marks)):
+        best = np.full(count, -1.0)  # rising
+        strength = covariances[i]
+        for a in range(len(strength)):
+            strength[a] = abs(strength[a]) * scales[a] if marks[i, a] else -1.0
+        for value in strength:
+            if value > best[0]:
+                best[0] = value
+                for place in range(count - 1):
+                    if best[place] > best[place + 1]:
+                        best[place], best[place + 1] = best[place + 1], best[place]
+        weakest = best[0] - 1e-12  # with all ties, so that order plays no part
+        for a in range(len(strength)):
+            marks[i, a] &= strength[a] >= weakest
+
+
 def most_correlated(gram: Gram, response: Ints, allowed: Flags, count: int) -> Flags:
     """Mark the `count` allowed predictors that are most correlated with each response."""
-    strength = np.abs(gram.covariances(response, np.zeros(allowed.shape)))
-    strength = np.where(allowed, strength / np.sqrt(gram.variance + 1e-300), -1)
-    count = min(count, allowed.shape[1])
-    weakest = np.partition(strength, -count)[:, -count, None]
-    return allowed & (strength >= weakest - 1e-12)  # with all ties, so that order plays no part
+    marks = allowed.copy()
+    covariances = gram.covariances(response, np.zeros(allowed.shape))
+    _keep_strongest(covariances, 1 / np.sqrt(gram.variance + 1e-300), count, marks)
+    return marks
 
 
 def rigorous_lasso(

@@ -14,7 +14,7 @@ from .sharing import NodeFits
 from .._utils.arrays import Floats, Ints
 from .._utils.compilation import kernel
 
-# %% ../../nbs/engine/linear/pairs.ipynb #16e36f61
+# %% ../../nbs/engine/linear/pairs.ipynb #4e47332d
 class PairFits(NamedTuple):
     """The two residuals of m edges, each as a weighted sum of a few columns.
 
@@ -31,6 +31,10 @@ class PairFits(NamedTuple):
         """Room for m edges with up to `n_controls` controls each."""
         width = 2 + n_controls
         return cls(np.zeros(m, np.int64), np.empty((m, width), np.int64), np.empty((m, 2, width)))
+
+    def like(self, columns: Floats) -> "PairFits":
+        """These fits in the precision of `columns`."""
+        return self._replace(weights=self.weights.astype(columns.dtype, copy=False))
 
 
 @kernel()

@@ -195,21 +195,27 @@ def _refit(
         for w, i in enumerate(edges):
             _record(cells, share_cells, j, w, i, gram.columns.shape[1], out)
 
-# %% ../../nbs/engine/linear/unions.ipynb #039b0420
+# %% ../../nbs/engine/linear/unions.ipynb #d0c87de8
 def refit_unions(
-    gram: Gram, factors: Factors, fits: NodeFits, values: Floats, source: Ints, target: Ints
+    gram: Gram,
+    factors: Factors,
+    fits: NodeFits,
+    values: Floats,
+    source: Ints,
+    target: Ints,
+    dtype: np.dtype,
 ) -> Refits:
     """Regress both ends of each edge on the factors and on all that either end selected.
 
     The fits number the K factors after the p variables. `values`, (p + K, watched), are theirs in
-    the rows that need a leverage.
+    the rows that need a leverage. The weights get this `dtype`.
     """
     m, (p, n_factors) = len(source), factors.weights.shape
     n_watched = values.shape[1]
     pairs = PairFits.empty(m, n_factors + 2 * fits.widest)
     _unite(fits, source, target, p, n_factors, pairs)
     height = int(pairs.size.max())
-    pairs = pairs._replace(weights=np.empty((m, 2, height)))
+    pairs = pairs._replace(weights=np.empty((m, 2, height), dtype))
     order = np.argsort(pairs.size.astype(np.min_scalar_type(height)), kind="stable")
     order = order.take(np.arange(m + -m % _LANES), mode="clip")  # the last edge fills its group
     out = Refits(pairs, np.empty((m, 3)), np.empty(m), np.empty((m, n_watched)))

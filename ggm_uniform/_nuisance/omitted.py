@@ -7,18 +7,19 @@ __all__ = ['SUSPECT', 'DOUBTFUL', 'CERTAIN', 'WORTH_CHECKING', 'COST_OF_SELECTED
            'needs_correction', 'from_all_controls', 'RowGram', 'from_the_rest', 'doubt_near_misses',
            'correct_residuals', 'CheckedSelection']
 
-# %% ../../nbs/engine/nuisance/omitted.ipynb #9c55949b
+# %% ../../nbs/engine/nuisance/omitted.ipynb #b7bfee19
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from .._linear.factors import Factors
-from .._linear.gram import NEGLIGIBLE, Gram, inner_product
+from .._linear.gram import NEGLIGIBLE, Gram
 from .._linear.pairs import PairFits
 from .._linear.residuals import Residuals
+from .._linear.sharing import batch_size
 from .selection import AllControls, DoubleSelection
-from .._utils.arrays import Flags, Floats, Ints
+from .._utils.arrays import Flags, Floats, Ints, slices
 from .._utils.compilation import kernel
 
 # %% ../../nbs/engine/nuisance/omitted.ipynb #a8a09628
@@ -166,33 +167,30 @@ def from_the_rest(
         out[i, 2] = c_vv
         out[i, 3] = k2
 
-# %% ../../nbs/engine/nuisance/omitted.ipynb #88aa27b8
-@kernel(allocates=True)
+# %% ../../nbs/engine/nuisance/omitted.ipynb #2477e24f
 def doubt_near_misses(
     gram: Gram, factors: Factors, fits: PairFits, moments: Floats, df: Floats, stratum: Ints
 ) -> None:
     """Put an edge in stratum 0 if a column that was left out predicts the sum of its residuals."""
-    p = len(gram.variance)
+    p, n_factors = factors.weights.shape
     threshold = 2 * np.log(p)  # for a squared t statistic
-    for i in range(len(df)):
-        ee, ev, vv = moments[i]
-        r = ev / np.sqrt(ee * vv)
-        if not (stratum[i] * r > 0 and r * r * df[i] > threshold * (1 - r * r)):
-            continue
-        covariances = np.zeros(p)
-        for a in range(fits.size[i]):
-            column = fits.support[i, a]
-            weight = fits.weights[i, 0, a] / ee**0.5 + np.sign(r) * fits.weights[i, 1, a] / vv**0.5
-            for other in range(p):
-                if column < p:
-                    product = inner_product(gram.matrix, gram.columns, column, other)
-                else:
-                    product = factors.weights[other, column - p] * factors.variances[column - p]
-                covariances[other] += weight * product
-        covariances[fits.support[i, 0]] = covariances[fits.support[i, 1]] = 0
-        explained = np.max(covariances**2) / (2 + 2 * abs(r))
-        if explained * df[i] > threshold * (1 - explained):
-            stratum[i] = 0
+    ee, ev, vv = moments.T
+    strong = np.flatnonzero((stratum * ev > 0) & (ev * ev * (df + threshold) > threshold * ee * vv))
+    for rows in (strong[part] for part in slices(len(strong), batch_size(gram))):
+        scales = np.column_stack([ee[rows] ** -0.5, np.sign(ev[rows]) * vv[rows] ** -0.5])
+        edge, term = np.nonzero(np.arange(fits.weights.shape[2]) < fits.size[rows, None])
+        coef = np.zeros((len(rows), p + n_factors))
+        coef[edge, fits.support[rows[edge], term]] = np.vecdot(
+            fits.weights[rows[edge], :, term], scales[edge]
+        )
+        own, (source, target) = np.arange(len(rows)), fits.support[rows, :2].T
+        coef[own, source] -= 1  # the sum is the source's residual on minus these coefficients
+        covariances = gram.covariances(source, -coef[:, :p])
+        covariances += coef[:, p:] * factors.variances @ factors.weights.T
+        covariances[own, source] = covariances[own, target] = 0
+        variance = 2 + 2 * ev[rows] * scales.prod(axis=1)
+        explained = np.abs(covariances).max(axis=1) ** 2 / variance
+        stratum[rows[explained * df[rows] > threshold * (1 - explained)]] = 0
 
 # %% ../../nbs/engine/nuisance/omitted.ipynb #1892503e
 _LEAST_KEPT = 0.1  # of the variance in any direction; a noisy C may not even be positive

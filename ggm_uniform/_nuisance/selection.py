@@ -55,7 +55,7 @@ def outlying_rows(columns: Floats) -> Ints:
     rows = np.flatnonzero(extremes >= _EXTREME_COLUMNS)
     return rows[np.argsort(-np.sum(columns[:, rows] ** 2, axis=0))[:_MOST_WATCHED]]
 
-# %% ../../nbs/engine/nuisance/selection.ipynb #70537c56
+# %% ../../nbs/engine/nuisance/selection.ipynb #b8e66d55
 @dataclass(frozen=True, eq=False)
 class DoubleSelection:
     """Least squares on the neighbours that either end of an edge selects without the other."""
@@ -78,6 +78,7 @@ class DoubleSelection:
         untrimmed = gram if len(factors.variances) else None
         regression = partial(select_neighbours, spectrum.effective_rows, untrimmed)
         fits = share_fits(spectrum.trimmed, edges.nodes, regression, edges.joins, workers)
+        spectrum.forget_trimmed()
         if held_out is None:
             columns = gram.columns
             watched = outlying_rows(gram.columns)
@@ -97,7 +98,13 @@ class DoubleSelection:
         """The residuals of a block of edges."""
         gram = self.gram
         fits, moments, n_controls, leverage = refit_unions(
-            gram, self.factors, self.fits, self.watched_values, source, target
+            gram,
+            self.factors,
+            self.fits,
+            self.watched_values,
+            source,
+            target,
+            self.summands.columns.dtype,
         )
         return Residuals(
             self.summands,
@@ -120,7 +127,7 @@ class DoubleSelection:
             f", {count} common factor(s) as further controls" if count else ""
         )
 
-# %% ../../nbs/engine/nuisance/selection.ipynb #9a4989c0
+# %% ../../nbs/engine/nuisance/selection.ipynb #937ed367
 ALL_CONTROLS = "double-selection, with rows enough to keep all other variables as controls"
 ROWS_TO_SPARE = 10  # with this many rows for each column, no variable needs to be left out
 
@@ -157,7 +164,7 @@ class AllControls:
         fits.support[:] += len(self.summands.columns) - len(self.precision)
         return Residuals(
             self.summands,
-            fits,
+            fits.like(self.summands.columns),
             np.full(len(source), self.rank - 2.0),
             moments,
             has_all_controls=True,

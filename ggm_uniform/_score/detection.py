@@ -5,14 +5,12 @@
 # %% auto #0
 __all__ = ['FEWEST_TO_FIT', 'RowStructure', 'describe_rows']
 
-# %% ../../nbs/engine/score/detection.ipynb #0bfe5d94
-from collections.abc import Callable
-from functools import partial
+# %% ../../nbs/engine/score/detection.ipynb #329e38a1
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.fft import dct
 
 from .._input.checks import quoted
 from .._input.covariates import Adjustment
@@ -22,14 +20,12 @@ from .._linear.gram import Gram
 from .._nuisance.pilot import node_residuals, panel_size, representative_nodes
 from ggm_uniform._score.memory import (
     LagTest,
-    design_effect,
     induced_autocorrelation,
-    own_design_effects,
     shared_patterns,
     sort_keys,
     sorting_score,
-    unevenness,
 )
+from .persistence import Persistence, cosines_of, own_design_effects
 from ggm_uniform._score.rows import (
     MIN_CLUSTERS,
     ClusteredRows,
@@ -39,28 +35,30 @@ from ggm_uniform._score.rows import (
     cluster_design_effect,
 )
 from .sandwich import LIMIT, shared_volatility
-from .._utils.arrays import Floats, Ints
+from .._utils.arrays import Floats, Ints, slices
 
-# %% ../../nbs/engine/score/detection.ipynb #ab8d3130
+# %% ../../nbs/engine/score/detection.ipynb #d672d55e
 FEWEST_TO_FIT = 20
 _LIKE_A_PANEL = 1.2  # the unevenness of a stationary series stays below this
 _FAINT = 1.1  # a design effect that needs no look at each edge
 
 
 class RowStructure(NamedTuple):
-    """The kind of `rows`, their `effective_rows`, and the columns without any shared trend."""
+    """The kind of `rows`, and the `spectrum` of the columns, which knows how many rows they are worth.
+
+    If `is_detrended`, a shared trend was taken out of those columns.
+    """
 
     rows: Rows
-    effective_rows: float | Floats
-    detrended: Gram | None = None
+    spectrum: Spectrum
+    is_detrended: bool = False
 
 
-def _pilot(gram: Gram, panel: Ints, effective_rows: Callable[[Floats], float | Floats]) -> Floats:
+def _pilot(guess: Spectrum, panel: Ints) -> Floats:
     """The residuals of the panel of nodes, or the nodes themselves if the rows are too few."""
-    guess = effective_rows(gram.columns[panel])
-    if np.min(guess) < FEWEST_TO_FIT:
-        return gram.columns[panel]
-    return node_residuals(Spectrum(gram, guess), panel)
+    if np.min(guess.effective_rows) < FEWEST_TO_FIT:
+        return guess.gram.columns[panel]
+    return node_residuals(guess, panel)
 
 
 def _clustered(table: Table, labels: Ints) -> RowStructure:
@@ -73,16 +71,19 @@ def _clustered(table: Table, labels: Ints) -> RowStructure:
         )
     # Means taken out within clusters show in the design effect, and must not be charged twice.
     absorbed = 0 if table.nested else table.n_absorbed
-    effect = partial(cluster_design_effect, labels=labels)
-    found = effect(
-        _pilot(table.gram, representative_nodes(table.gram), lambda x: (n - absorbed) / effect(x))
+    panel = representative_nodes(table.gram)
+    guess = Spectrum(
+        table.gram, (n - absorbed) / cluster_design_effect(table.gram.columns[panel], labels)
     )
+    found = cluster_design_effect(_pilot(guess, panel), labels)
     rows = ClusteredRows(
         n_clusters, labels, found, absorbed + found * (table.n_adjusted - table.n_absorbed)
     )
-    return RowStructure(rows, max((n - rows.df_of_covariates) / found, 1))
+    return RowStructure(
+        rows, replace(guess, effective_rows=max((n - rows.df_of_covariates) / found, 1))
+    )
 
-# %% ../../nbs/engine/score/detection.ipynb #808940f2
+# %% ../../nbs/engine/score/detection.ipynb #3b06d632
 def _sorted_by(table: Table, names: pd.Index) -> str:
     """What the rows were sorted by, if that explains all their memory."""
     values = table.as_given()
@@ -112,59 +113,67 @@ def _without(patterns: Floats, table: Table) -> tuple[Gram, Adjustment]:
     return Gram.of(columns, table.gram.matrix.size > 0), adjustment
 
 
+def _independent(table: Table, note: str = "") -> RowStructure:
+    n = table.gram.columns.shape[1]
+    return RowStructure(
+        IndependentRows(n, table.n_adjusted, note), Spectrum(table.gram, n - table.n_adjusted)
+    )
+
+
+def _note(worth: float, shared: str, uneven: float) -> str:
+    note = f", worth about {worth:,.0f} independent rows"
+    if shared:
+        note += f"; the columns have a shared {shared}, which was taken out, "
+        note += "and an edge must show both with and without it"
+    if worth < 2 * FEWEST_TO_FIT and shared:
+        note += "; if they wander like prices, analyse their changes"
+    if uneven > _LIKE_A_PANEL:
+        note += "; if the rows are repeated measurements, pass the person or unit as groups="
+    return note
+
+
 def _serial(table: Table, names: pd.Index, is_declared: bool) -> RowStructure:
     gram = table.gram
-    n = table.gram.columns.shape[1]
+    p, n = gram.columns.shape
     free_rows = n - table.n_adjusted
     induced = induced_autocorrelation(n, table.adjustment)
-    independent = RowStructure(IndependentRows(n, table.n_adjusted), free_rows)
-    if not is_declared and not LagTest.of(gram.columns, induced, free_rows, robust=False).in_two:
-        return independent
-    test = LagTest.of(gram.columns, induced, free_rows)
+    test = LagTest.of(gram.columns, induced, free_rows, gives_up=not is_declared)
     if not is_declared and not test.in_two:
-        return independent
+        return _independent(table)
     if not is_declared and (keys := _sorted_by(table, names)):
-        return RowStructure(IndependentRows(n, table.n_adjusted, f", sorted by {keys}"), free_rows)
+        return _independent(table, f", sorted by {keys}")
     panel = np.argsort(test.strength)[-panel_size(gram) :]
     n_adjusted = table.n_adjusted
     patterns, shared = shared_patterns(gram.columns[panel])
     if shared:
         gram, adjustment = _without(patterns, table)
         n_adjusted = adjustment.df
-    own = own_design_effects(gram.columns)
+    blocks = (cosines_of(gram.columns[block]) for block in slices(p, 2**18 // n))
+    own = np.concatenate([own_design_effects(cosines) for cosines in blocks])
 
-    def effective_rows(series: Floats) -> Floats:
-        return np.minimum(n / np.clip(own, 1, design_effect(series)), free_rows)
+    def effective_rows(memory: Persistence) -> Floats:
+        return np.minimum(n / np.clip(own, 1, memory.design_effect), free_rows)
 
-    residuals = _pilot(gram, panel, effective_rows)
+    guess = Spectrum(gram, effective_rows(Persistence(gram.columns[panel])))
+    residuals = _pilot(guess, panel)
     if not is_declared and not shared and not LagTest.of(residuals, induced, free_rows).in_two:
-        return independent  # one column with memory passes it on to its neighbours
-    uneven = unevenness(residuals)
-    volatility = shared_volatility(dct(residuals, norm="ortho"))
-    worth = effective_rows(residuals) / uneven
-    note = f", worth about {np.min(worth):,.0f} independent rows"
-    if shared:
-        note += f"; the columns have a shared {shared}, which was taken out, "
-        note += "and an edge must show both with and without it"
-    if np.min(worth) < 2 * FEWEST_TO_FIT and shared:
-        note += "; if they wander like prices, analyse their changes"
-    if uneven > _LIKE_A_PANEL:
-        note += "; if the rows are repeated measurements, pass the person or unit as groups="
+        return _independent(table)  # one column with memory passes it on to its neighbours
+    memory, cosines = Persistence(residuals), cosines_of(residuals)
+    uneven = memory.unevenness()
+    volatility = shared_volatility(cosines)
+    worth = effective_rows(memory) / uneven
     # The kurtosis of n Gaussian cosines, over 3, has this standard error.
-    is_faint = (
-        np.sort(own_design_effects(residuals))[-2] < _FAINT + np.sqrt(8 / 3 / n) * LIMIT
-        and volatility < _FAINT
-    )
+    is_faint = np.sort(own_design_effects(cosines))[-2] < _FAINT + np.sqrt(8 / 3 / n) * LIMIT
     rows = SerialRows(
         n,
         n_adjusted,
         n_adjusted - table.n_absorbed,
         volatility,
         uneven,
-        bool(is_faint and not shared),
-        note,
+        bool(is_faint and volatility < _FAINT and not shared),
+        _note(worth.min(), shared, uneven),
     )
-    return RowStructure(rows, worth, gram if shared else None)
+    return RowStructure(rows, replace(guess, effective_rows=worth), bool(shared))
 
 
 def describe_rows(table: Table, names: pd.Index, dependence: str) -> RowStructure:
@@ -176,6 +185,5 @@ def describe_rows(table: Table, names: pd.Index, dependence: str) -> RowStructur
             )
         return _clustered(table, table.clusters)
     if dependence == "independent":
-        n = table.gram.columns.shape[1]
-        return RowStructure(IndependentRows(n, table.n_adjusted), n - table.n_adjusted)
+        return _independent(table)
     return _serial(table, names, dependence == "serial")

@@ -12,7 +12,7 @@ import numpy as np
 
 from .._linear.gram import NEGLIGIBLE
 from .._linear.pairs import PairFits
-from .._linear.residuals import Residuals, add_up, weights_for_few
+from .._linear.residuals import Residuals, add_up
 from .estimates import Estimates
 from .._utils.arrays import Flags, Floats, Ints, aligned
 from .._utils.compilation import kernel
@@ -133,7 +133,7 @@ def _fill_leverage(
         peaks = larger(values, peaks)
     return total(sums), highest(peaks)
 
-# %% ../../nbs/engine/score/sandwich.ipynb #4cb8577f
+# %% ../../nbs/engine/score/sandwich.ipynb #b437d101
 class _Rule(NamedTuple):
     """The arguments of `small_sample_score`, for a table of n rows."""
 
@@ -193,14 +193,14 @@ def _small_sample(
     moments: Floats,
     pull: _Pull,
     rule: _Rule,
-    room: tuple[Floats, Floats, Floats],
+    room: tuple[Floats, Floats],
     out: Floats,
     influence: Floats,
 ) -> None:
-    weights, ends, rows = room
+    ends, rows = room
     for start in range(0, len(moments), len(ends)):
         count = min(len(ends), len(moments) - start)
-        add_up(columns, fits, start, weights, ends[:count])
+        add_up(columns, fits, start, ends[:count])
         for i in range(count):
             _score_edge(np.uint64(start + i), ends[i], moments, pull, rule, rows, out, influence)
 
@@ -228,15 +228,12 @@ def small_sample_score(
     pull = _Pull(
         np.full(m, residuals.has_all_controls), summands.hat, summands.watched, residuals.leverage
     )
-    weights = weights_for_few(columns, fits)
-    ends = aligned((len(weights), 2, columns.shape[1]), columns.dtype)
+    ends = aligned((summands.few, 2, columns.shape[1]), columns.dtype)
     rows = aligned((3, columns.shape[1]), columns.dtype)
     rows[1] = 0
     out = np.empty((5, m))
     influence = np.empty((m, n), np.float32)
-    _small_sample(
-        columns, fits, residuals.moments, pull, rule, (weights, ends, rows), out, influence
-    )
+    _small_sample(columns, fits, residuals.moments, pull, rule, (ends, rows), out, influence)
     coef, std_err, df, noise_ratio, excess = out
     slack = np.full(m, residuals.slack)
     stratum = np.full(m, residuals.stratum, np.int8)

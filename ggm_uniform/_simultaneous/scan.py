@@ -22,7 +22,7 @@ from .._utils.arrays import Flags, Floats, Ints, aligned, slices
 from .._utils.compilation import kernel
 from .._utils.workers import Workers
 
-# %% ../../nbs/engine/simultaneous/scan.ipynb #665d953e
+# %% ../../nbs/engine/simultaneous/scan.ipynb #2205a0a5
 BLOCK = 512, 4096  # the fewest and the most statistics in one matrix product
 CACHED = 2**20  # statistics times rows whose influence values stay in the cache
 _ROW_COST = 300  # multiplications of the product that take as long as scoring one row of one edge
@@ -75,11 +75,11 @@ class Stream:
         """Cut `length` members into tasks of a fraction of a second, whatever the number of workers."""
         work = self._n_rows * _ROW_COST + self.calibration.multipliers.size
         # Many edges afford longer tasks, which span more sources.
-        size = min(max(length // 24, 2**31 // work), 2**36 // work)
+        size = min(max(length // 24, 2**31 // work), 2**36 // work, 2**17)
         size = size // self._block * self._block or size
         return slices(length, max(1, size // multiple) * multiple)
 
-# %% ../../nbs/engine/simultaneous/scan.ipynb #350d6c2f
+# %% ../../nbs/engine/simultaneous/scan.ipynb #571790a7
 STRONG = 2.5
 
 
@@ -112,6 +112,18 @@ def visit(
     return with_fields(found, (field[place] for field in found))
 
 
+_HUGE = 2**22  # members
+_MOST_DIGITS = 12  # between the units of two columns, which then cannot overflow single precision
+
+
+def _room_for(family: Family, like: Statistics) -> Statistics:
+    """A huge family's estimates take most of the memory, and seven digits of them are plenty."""
+    digits = max(np.ptp(np.log10(sample.sd)) for sample in family.pool.samples)
+    double = np.float32 if len(family) > _HUGE and digits < _MOST_DIGITS else np.float64
+    kinds = (double if field.dtype == np.float64 else field.dtype for field in like)
+    return with_fields(like, (np.empty(len(family), kind) for kind in kinds))
+
+
 def gather(
     stream: Stream,
     task: Callable[[Any, slice], tuple[Statistics, Any]],
@@ -123,7 +135,7 @@ def gather(
     tasks = stream.tasks(len(stream.family))
     for rows, (part, tally) in zip(tasks, workers.map(task, shared, tasks, "Edges"), strict=True):
         if not rows.start:
-            every = with_fields(part, (np.empty(len(stream.family), field.dtype) for field in part))
+            every = _room_for(stream.family, part)
             merged = tally
         else:
             merged = merge(merged, tally)
