@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['fit_sample', 'Analysis']
 
-# %% ../../nbs/engine/api/pipeline.ipynb #83584ef7
+# %% ../../nbs/engine/api/pipeline.ipynb #4a614e26
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -40,7 +40,7 @@ from .._simultaneous.scan import Scan
 from .._utils.arrays import Floats, Ints
 from .._utils.workers import Workers, one_blas_thread
 
-# %% ../../nbs/engine/api/pipeline.ipynb #8f47df13
+# %% ../../nbs/engine/api/pipeline.ipynb #ecf95173
 _FEWEST_IN_FOLD = 5  # rows, for a fold that is solved by itself
 
 
@@ -69,7 +69,7 @@ def _prepare(
     if values.have_gaps or options.transform == "latent":
         table, source = matrix_table(values, options.transform == "latent", workers)
         return table, MatrixMethod(source), error_factors
-    table = prepare_table(values, options, edges)
+    table = prepare_table(values, options, edges, workers)
     if options.transform == "robust":
         table, factor = tamed(table)
         error_factors *= factor**0.5
@@ -135,7 +135,9 @@ def fit_sample(
         rows=rows,
         spectrum=spectrum,
         splits=splits,
-        with_trend=cross_fit(replace(task, spectrum=Spectrum(table.gram, worth)))
+        with_trend=cross_fit(
+            replace(task, spectrum=Spectrum(table.gram, worth), is_second_opinion=True)
+        )
         if is_detrended
         else [],
         by_fold=options.folds > 1 and options.pooling == "dml1",

@@ -14,11 +14,11 @@ import pandas as pd
 from .checks import MIN_ROWS
 from .._utils.arrays import Flags, Floats, Ints, slices
 
-# %% ../../nbs/engine/input/copies.ipynb #2705bfe0
+# %% ../../nbs/engine/input/copies.ipynb #7b3d8cb1
 def _cell_hashes(columns: Floats) -> Iterator[Ints]:
     """A number for each cell, from its value and its column, a block of columns at a time."""
     p, n = columns.shape
-    for block in slices(p, 2**20 // n):
+    for block in slices(p, 2**15 // n):
         salt = pd.util.hash_array(np.arange(block.start, block.stop))[:, None]
         bits = (columns[block] + 0.0).view(np.uint64) ^ salt  # adding makes -0.0 equal 0.0
         yield pd.util.hash_array(bits.ravel()).reshape(-1, n)
@@ -29,7 +29,7 @@ def _near_misses(distinct: Floats, hashes: Ints) -> int:
     without_one = (np.sort(hashes - cells) for cells in _cell_hashes(distinct))
     return sum(int(np.sum(block[:, 1:] == block[:, :-1])) for block in without_one)
 
-# %% ../../nbs/engine/input/copies.ipynb #6bd4bffd
+# %% ../../nbs/engine/input/copies.ipynb #09c53d7d
 _FEW_MISSES = 0.1  # for each repeated row; where rows coincide by chance there are more than 1
 _HARMLESS = 0.01  # the share of copies that adds 2% to a variance
 
@@ -38,12 +38,12 @@ def copied_rows(columns: Floats, clusters: Ints | None) -> Flags:
     """Mark the rows that copy an earlier one. Within a declared cluster that is allowed for anyway."""
     n = columns.shape[1]
     none = np.zeros(n, bool)
-    if np.count_nonzero(np.diff(np.sort(columns[0])) == 0) < _HARMLESS * n:
-        return none
-    hashes = sum(cells.sum(axis=0) for cells in _cell_hashes(columns))
+    hashes = np.zeros(n, np.uint64)
+    for cells in _cell_hashes(columns):
+        hashes += cells.sum(axis=0)
+        if np.count_nonzero(np.diff(np.sort(hashes)) == 0) < _HARMLESS * n:
+            return none  # a few columns usually tell the rows apart
     distinct, first, pattern, counts = np.unique(hashes, True, True, True)
-    if len(distinct) > (1 - _HARMLESS) * n:
-        return none
     earlier = pd.Series(pattern).groupby(pattern).cumcount().to_numpy()
     if (times := np.gcd.reduce(counts)) > 1 and len(counts) >= 2 * MIN_ROWS:
         copies = earlier >= counts[pattern] // times

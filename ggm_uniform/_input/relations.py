@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['EXACT', 'rounding_steps', 'Written', 'determined_by_covariates', 'require_independent', 'require_open']
 
-# %% ../../nbs/engine/input/relations.ipynb #15839902
+# %% ../../nbs/engine/input/relations.ipynb #d0faa9a8
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 
 import numpy as np
@@ -20,6 +21,7 @@ from .._linear.gram import Gram, least_squares
 from .._linear.lasso import candidates, sqrt_lasso
 from .._linear.sharing import batch_size
 from .._utils.arrays import Floats, Ints, slices
+from .._utils.workers import Workers
 
 # %% ../../nbs/engine/input/relations.ipynb #85351024
 def rounding_steps(values: Floats) -> Floats:
@@ -36,7 +38,7 @@ def rounding_steps(values: Floats) -> Floats:
         steps = np.maximum(steps, fits * step.max(axis=1))
     return steps
 
-# %% ../../nbs/engine/input/relations.ipynb #19dd23c0
+# %% ../../nbs/engine/input/relations.ipynb #f54a9c8e
 EXACT = 1e-9  # this share of a column's variance is all that floating point leaves of a relation
 _MOST_LEFT = 0.2  # a column that keeps more of its variance is not a rounded copy of anything
 _FEW_TIES = 0.05  # a column in which two rows tie less often is a measurement, and not a count
@@ -64,9 +66,15 @@ class Written:
     sample: Floats
     n_covariates: int = 0
 
+    @cached_property
+    def _known_steps(self) -> Floats:
+        return np.full(len(self.sd), np.nan)
+
     def steps(self, members: Ints) -> Floats:
         """The rounding steps of some columns, in standard deviations."""
-        return rounding_steps(self.sample[members]) / self.sd[members]
+        if len(new := members[np.isnan(self._known_steps[members])]):
+            self._known_steps[new] = rounding_steps(self.sample[new]) / self.sd[new]
+        return self._known_steps[members]
 
     def is_artefact(self, columns: Floats, members: Ints, weights: Floats, df: int) -> bool:
         """Whether the weighted sum of `members` is constant by construction, and not by chance."""
@@ -91,7 +99,7 @@ class Written:
             and np.abs(left).max() <= _MARGIN * errors.sum() / 2
         )
 
-# %% ../../nbs/engine/input/relations.ipynb #423841cb
+# %% ../../nbs/engine/input/relations.ipynb #f43bf6bd
 def _from_cholesky(gram: Gram) -> Iterator[tuple[Floats, Floats]]:
     """Weights, (m, p), for the columns that others nearly determine, and the variance that is left."""
     factor = np.linalg.cholesky(gram.matrix + EXACT / 100 * np.eye(len(gram.matrix)))
@@ -104,15 +112,14 @@ def _from_cholesky(gram: Gram) -> Iterator[tuple[Floats, Floats]]:
     yield inverse[:, close].T @ inverse * left[close, None], left[close]
 
 
-def _from_lasso(gram: Gram, nodes: Ints) -> Iterator[tuple[Floats, Floats]]:
-    """The same from each node's neighbours."""
+def _from_lasso(gram: Gram, nodes: Ints) -> tuple[Floats, Floats]:
+    """The same from the neighbours of some nodes."""
     p, n = gram.columns.shape
-    for batch in (nodes[part] for part in slices(len(nodes), batch_size(gram))):
-        chosen = sqrt_lasso(gram, batch, candidates(gram, batch), np.sqrt(2 * np.log(p) / n)) != 0
-        weights = -least_squares(gram, batch, chosen)
-        left = gram.residuals(batch, -weights).var(axis=1)
-        weights[np.arange(len(batch)), batch] = 1
-        yield weights[left < _MOST_LEFT], left[left < _MOST_LEFT]
+    chosen = sqrt_lasso(gram, nodes, candidates(gram, nodes), np.sqrt(2 * np.log(p) / n)) != 0
+    coef = least_squares(gram, nodes, chosen)
+    left = gram.residuals(nodes, coef).var(axis=1)
+    coef[np.arange(len(nodes)), nodes] = -1
+    return -coef[left < _MOST_LEFT], left[left < _MOST_LEFT]
 
 
 def _duplicates(columns: Floats) -> Iterator[tuple[Ints, Floats]]:
@@ -128,7 +135,7 @@ def _duplicates(columns: Floats) -> Iterator[tuple[Ints, Floats]]:
 
 
 def _relations(
-    gram: Gram, written: Written, nodes: Ints, free_rows: int
+    gram: Gram, written: Written, nodes: Ints, free_rows: int, workers: Workers
 ) -> Iterator[tuple[Ints, Floats]]:
     """The members and the weights of each relation that is an artefact."""
     p, n = gram.columns.shape
@@ -136,7 +143,8 @@ def _relations(
     if p >= free_rows - MIN_ROWS:
         twins = _duplicates(gram.columns)
         yield from (twin for twin in twins if written.is_artefact(gram.columns, *twin, n))
-        searches.append(_from_lasso(gram, nodes))
+        batches = [nodes[part] for part in slices(len(nodes), batch_size(gram))]
+        searches.append(workers.map(_from_lasso, gram, batches, "Checks", require="sharedmem"))
     for weights, left in chain(*searches):
         if not len(left):
             continue
@@ -157,7 +165,7 @@ def _refit(columns: Floats) -> Floats:
     weights = np.linalg.eigh(columns @ columns.T)[1][:, 0]
     return weights / np.abs(weights).max()
 
-# %% ../../nbs/engine/input/relations.ipynb #7b2202a7
+# %% ../../nbs/engine/input/relations.ipynb #d3d03c61
 def _composition(what: str) -> ValueError:
     return ValueError(
         f"{what} in every row, as do shares that sum to one, percentages, centred log-ratios and "
@@ -200,9 +208,11 @@ def _odd_one(weights: Floats) -> int:
     return int(np.argmax(np.abs(weights) * (1 + alone)))
 
 
-def require_independent(gram: Gram, written: Written, nodes: Ints, free_rows: int) -> None:
+def require_independent(
+    gram: Gram, written: Written, nodes: Ints, free_rows: int, workers: Workers
+) -> None:
     """Refuse columns that determine each other. In a wide table only the `nodes` are searched."""
-    if relations := list(islice(_relations(gram, written, nodes, free_rows), 8)):
+    if relations := list(islice(_relations(gram, written, nodes, free_rows, workers), 8)):
         raise _refusal(written, relations)
 
 # %% ../../nbs/engine/input/relations.ipynb #cc89c363

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['require_independent_values', 'Table', 'prepare_table']
 
-# %% ../../nbs/engine/input/table.ipynb #f9ab1256
+# %% ../../nbs/engine/input/table.ipynb #c7993912
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -31,8 +31,9 @@ from .transforms import centred_log_ratios, rank_scores, rescale, standardise
 from .values import Values
 from .._linear.gram import NEGLIGIBLE, Gram
 from .._utils.arrays import Flags, Floats, Ints
+from .._utils.workers import Workers
 
-# %% ../../nbs/engine/input/table.ipynb #ced32d9b
+# %% ../../nbs/engine/input/table.ipynb #0238c93b
 def _standardise_and_note(columns: Floats, names: pd.Index, n_covariates: int = 0) -> Written:
     """Standardise `columns` in place, keeping a note of how they were written."""
     sample = columns[:, :: max(1, columns.shape[1] // 128)].copy()
@@ -40,7 +41,12 @@ def _standardise_and_note(columns: Floats, names: pd.Index, n_covariates: int = 
 
 
 def require_independent_values(
-    columns: Floats, names: pd.Index, covariates: Covariates, tested: Ints, store: bool
+    columns: Floats,
+    names: pd.Index,
+    covariates: Covariates,
+    tested: Ints,
+    store: bool,
+    workers: Workers,
 ) -> None:
     """Ranks and covariates would hide a rounded total or a composition, so look at the values first."""
     varies = np.ptp(covariates.numbers, axis=1) > 0
@@ -49,7 +55,7 @@ def require_independent_values(
     written = _standardise_and_note(joined, covariates.numeric_names[varies].append(names), k)
     require_open(joined[k:], Written(names, written.sd[k:], written.sample[k:]))
     gram = Gram.of(joined, store or len(joined) < joined.shape[1])
-    require_independent(gram, written, np.r_[:k, tested + k], joined.shape[1])
+    require_independent(gram, written, np.r_[:k, tested + k], joined.shape[1], workers)
 
 
 def _require_something_left(columns: Floats, names: pd.Index) -> None:
@@ -106,7 +112,7 @@ def _worth_storing(p: int, n: int, edges: EdgeSet, copies: int) -> bool:
     """Store the p x p matrix if it is no larger than the data or the results, and its copies fit in 2 GiB."""
     return p <= n or (p * p <= max(8 * len(edges), 2**20) and p * p * copies <= 2**28)
 
-# %% ../../nbs/engine/input/table.ipynb #8e59f41d
+# %% ../../nbs/engine/input/table.ipynb #f9a6368d
 def _adjusted(values: Values, ranked: bool) -> tuple[Adjustment, int, Floats]:
     """Weight the standardised columns and take the covariates out. Also gives the df, and what is left."""
     columns = values.columns
@@ -131,7 +137,7 @@ def _kish_share(weights: Floats | None) -> float:
     return share
 
 
-def prepare_table(values: Values, options: Options, edges: EdgeSet) -> Table:
+def prepare_table(values: Values, options: Options, edges: EdgeSet, workers: Workers) -> Table:
     """Bring complete values into the form that the method works on."""
     names = values.names
     columns = values.columns
@@ -145,7 +151,7 @@ def prepare_table(values: Values, options: Options, edges: EdgeSet) -> Table:
     is_adjusted = len(covariates) > 0 or values.weights is not None
     is_closed = options.transform == "log-ratio"
     if (ranked or is_adjusted) and not is_closed:
-        require_independent_values(columns, names, covariates, edges.nodes, store)
+        require_independent_values(columns, names, covariates, edges.nodes, store, workers)
     if ranked:
         rank_scores(columns)
         steps.append("replaced values by the normal scores of their ranks")
@@ -166,7 +172,7 @@ def prepare_table(values: Values, options: Options, edges: EdgeSet) -> Table:
     if is_as_given:
         require_open(columns, written)
     if is_as_given or (p < n - n_adjusted - MIN_ROWS and not is_closed):
-        require_independent(gram, written, edges.nodes, n - n_adjusted)
+        require_independent(gram, written, edges.nodes, n - n_adjusted, workers)
     codes = list(covariates.categories.values())
     clusters = values.clusters
     nested = (

@@ -45,7 +45,7 @@ def leading_components(gram: Gram) -> Factors:
     )
     return Factors(weights, variances)
 
-# %% ../../nbs/engine/linear/factors.ipynb #602d399f
+# %% ../../nbs/engine/linear/factors.ipynb #03b625a0
 def trim(gram: Gram, factors: Factors) -> Gram:
     """Shrink each factor to the average variance of the other principal components."""
     weights, variances = factors
@@ -89,10 +89,11 @@ class Spectrum:
     def trimmed(self) -> Gram:
         """The variables with those factors shrunk."""
         if (count := len(self.factors.variances)) not in self.computed:
+            self.forget_trimmed()
             self.computed[count] = trim(self.gram, self.factors)
         return self.computed[count]
 
     def forget_trimmed(self) -> None:
-        """Free the trimmed versions, each of which is as large as the Gram matrix."""
+        """Free the trimmed version, which is as large as the Gram matrix."""
         for count in self.computed.keys() - {"components"}:
             del self.computed[count]

@@ -13,7 +13,7 @@ from .solver import solve_lasso
 from .._utils.arrays import Flags, Floats, Ints
 from .._utils.compilation import kernel
 
-# %% ../../nbs/engine/linear/lasso.ipynb #0037f48d
+# %% ../../nbs/engine/linear/lasso.ipynb #82efe863
 def candidates(gram: Gram, response: Ints, left_out: Ints | None = None) -> Flags:
     """Mark, (m, p), the predictors of each regression: all but its response and `left_out`."""
     allowed = np.tile(gram.variance > 0, (len(response), 1))
@@ -23,10 +23,17 @@ def candidates(gram: Gram, response: Ints, left_out: Ints | None = None) -> Flag
 
 
 def sqrt_lasso(
-    gram: Gram, response: Ints, allowed: Flags, level: float | Floats, start: Floats | None = None
+    gram: Gram,
+    response: Ints,
+    allowed: Flags,
+    level: float | Floats,
+    start: Floats | None = None,
+    free: Flags | bool = False,
 ) -> Floats:
-    """Minimise `sqrt(mean(e**2)) + level * sum(sd * abs(coef))` for each response."""
-    penalty = np.where(allowed, level * np.sqrt(gram.variance), np.inf)
+    """Minimise `sqrt(mean(e**2)) + level * sum(sd * abs(coef))` for each response; `free` ones cost nothing."""
+    penalty = np.multiply(level, np.sqrt(gram.variance), out=np.empty(allowed.shape))
+    np.copyto(penalty, 0, where=free)
+    np.copyto(penalty, np.inf, where=~allowed)
     return solve_lasso(gram, response, penalty, start, square_root=True)
 
 # %% ../../nbs/engine/linear/lasso.ipynb #cbc140fb

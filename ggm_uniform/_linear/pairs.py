@@ -14,7 +14,7 @@ from .sharing import NodeFits
 from .._utils.arrays import Floats, Ints
 from .._utils.compilation import kernel
 
-# %% ../../nbs/engine/linear/pairs.ipynb #4e47332d
+# %% ../../nbs/engine/linear/pairs.ipynb #80e0f1e5
 class PairFits(NamedTuple):
     """The two residuals of m edges, each as a weighted sum of a few columns.
 
@@ -30,7 +30,7 @@ class PairFits(NamedTuple):
     def empty(cls, m: int, n_controls: int) -> "PairFits":
         """Room for m edges with up to `n_controls` controls each."""
         width = 2 + n_controls
-        return cls(np.zeros(m, np.int64), np.empty((m, width), np.int64), np.empty((m, 2, width)))
+        return cls(np.zeros(m, np.int64), np.empty((m, width), np.int32), np.empty((m, 2, width)))
 
     def like(self, columns: Floats) -> "PairFits":
         """These fits in the precision of `columns`."""
@@ -82,10 +82,12 @@ def side_by_side(
     _copy_fits(of_sources, of_targets, source, target, out)
     return out
 
-# %% ../../nbs/engine/linear/pairs.ipynb #fc4c06cf
+# %% ../../nbs/engine/linear/pairs.ipynb #d27ab4c9
 def on_innovations(precision: Floats, source: Ints, target: Ints) -> tuple[PairFits, Floats]:
     """Both ends of each edge, less their fits on all other variables; and their covariances (ee, ev, vv)."""
     jj, jk, kk = precision[source, source], precision[source, target], precision[target, target]
     moments = np.column_stack([kk, -jk, jj]) / (jj * kk - jk**2)[:, None]
     weights = np.take(moments, [[0, 1], [1, 2]], axis=1)
-    return PairFits(np.full(len(source), 2), np.column_stack([source, target]), weights), moments
+    return PairFits(
+        np.full(len(source), 2), np.column_stack([source, target]).astype(np.int32), weights
+    ), moments

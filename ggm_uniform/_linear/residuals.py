@@ -104,7 +104,7 @@ def _add_all(columns: Floats, fits: PairFits, few: int, out: Floats) -> None:
     for start in range(0, len(out), few):
         add_up(columns, fits, start, out[start : start + few])
 
-# %% ../../nbs/engine/linear/residuals.ipynb #e127a364
+# %% ../../nbs/engine/linear/residuals.ipynb #7168a543
 class PairErrors(NamedTuple):
     """What an estimated matrix says about m edges, where there are no true residuals.
 
@@ -167,7 +167,9 @@ class Residuals:
         summands.values[::2] = source
         summands.values[1::2] = target
         fits = PairFits(
-            np.full(m, 2), np.arange(2 * m).reshape(m, 2), np.tile(np.eye(2), (m, 1, 1))
+            np.full(m, 2),
+            np.arange(2 * m, dtype=np.int32).reshape(m, 2),
+            np.tile(np.eye(2), (m, 1, 1)),
         )
         residuals = cls(summands, fits, n_controls, **more)
         vars(residuals)["ends"] = summands.columns.reshape(m, 2, -1)  # nothing is left to add up

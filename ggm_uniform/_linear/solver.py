@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['solve_lasso']
 
-# %% ../../nbs/engine/linear/solver.ipynb #dc205570
+# %% ../../nbs/engine/linear/solver.ipynb #6c7e3c71
 import warnings
 
 import numpy as np
@@ -16,7 +16,10 @@ from ggm_uniform._linear.gram import (
     eliminate,
     inner_product,
     list_marked,
+    list_used,
+    room_for_marks,
     substitute,
+    subtract_rows,
 )
 from .._utils.arrays import Flags, Floats, Ints
 from .._utils.compilation import kernel
@@ -165,7 +168,7 @@ def _working_set(
             excess[worst] = excess[place]
     return wanted, gap
 
-# %% ../../nbs/engine/linear/solver.ipynb #0bc9ab50
+# %% ../../nbs/engine/linear/solver.ipynb #d97bf3aa
 @kernel()
 def _mark_ties(coef: Floats, gradient: Floats, in_play: Ints) -> None:
     for a in in_play:
@@ -174,54 +177,75 @@ def _mark_ties(coef: Floats, gradient: Floats, in_play: Ints) -> None:
 
 
 @kernel(allocates=True)
-def _improve(
-    matrix: Floats,
-    columns: Floats,
-    variance: Floats,
-    response: Ints,
+def _solve_on(
+    gram: Gram,
+    response: int,
+    members: Ints,
     coef: Floats,
+    gradient: Floats,
     penalty: Floats,
+    square_root: bool,
+) -> None:
+    size = len(members)
+    block = np.empty((size, size))
+    work = np.empty((4, size))
+    for a in range(size):
+        for b in range(size):
+            block[a, b] = inner_product(gram.matrix, gram.columns, members[a], members[b])
+        work[0, a] = inner_product(gram.matrix, gram.columns, np.uint64(response), members[a])
+        work[1, a] = coef[members[a]]
+        work[2, a] = gradient[members[a]]
+        work[3, a] = penalty[members[a]]
+    _descend(block, gram.variance[response], work[0], work[1], work[2], work[3], square_root)
+    for a in range(size):
+        coef[members[a]] = work[1, a]
+
+
+@kernel(allocates=True)
+def _improve(
+    gram: Gram,
+    response: Ints,
+    coefs: Floats,
+    penalties: Floats,
     pending: Ints,
     gradients: Floats,
     square_root: bool,
     gaps: Floats,
 ) -> None:
-    """Record each pending regression's gap and, if it has one, solve it on a working set."""
-    p = coef.shape[1]
-    marks = np.zeros(p + -p % 8, np.bool_)
-    places = np.empty(len(marks) + 1, np.uint64)
-    members = np.empty(p, np.int64)
-    excess = np.empty(p)
-    for place in range(len(pending)):
-        i = pending[place]
-        gradient = gradients[place]
-        noise = 1.0
-        if square_root:
-            left = gradient[response[i]]
-            for a in range(coef.shape[1]):
-                left -= coef[i, a] * gradient[a]
-            noise = np.sqrt(max(left, NEGLIGIBLE * variance[response[i]]))
-        in_play = places[: _in_play(coef[i], gradient, penalty[i], noise, marks, places)]
-        size, gaps[place] = _working_set(
-            coef[i], gradient, penalty[i], noise, in_play, members, excess
-        )
-        if gaps[place] <= _TOLERANCE:
-            _mark_ties(coef[i], gradient, in_play)
-            continue
-        block = np.empty((size, size))
-        work = np.empty((4, size))
-        for a in range(size):
-            for b in range(size):
-                block[a, b] = inner_product(matrix, columns, members[a], members[b])
-            work[0, a] = inner_product(matrix, columns, response[i], members[a])
-            work[1, a] = coef[i, members[a]]
-            work[2, a] = gradient[members[a]]
-            work[3, a] = penalty[i, members[a]]
-        _descend(block, variance[response[i]], work[0], work[1], work[2], work[3], square_root)
-        for a in range(size):
-            coef[i, members[a]] = work[1, a]
+    """Record each pending regression's gap and, if it has one, solve it on a working set.
 
-# %% ../../nbs/engine/linear/solver.ipynb #103f261f
+    A stored matrix gives the gradient here, so a regression goes through all its rounds while its
+    rows are in the cache. Otherwise there is one round, with the given `gradients`.
+    """
+    p = coefs.shape[1]
+    marks, places = room_for_marks(p)
+    members, excess, own_gradient = np.empty_like(places), np.empty(p), np.empty(p)
+    is_stored = len(gram.matrix) > 0
+    for place, i in enumerate(pending):
+        node, coef, penalty = response[i], coefs[i], penalties[i]
+        gradient = own_gradient if is_stored else gradients[place]
+        size = list_used(coef, marks, members)
+        for _ in range(_MAX_ROUNDS if is_stored else 1):
+            n_used = 0
+            for a in members[:size]:
+                places[n_used] = a
+                n_used += coef[a] != 0
+            if is_stored:
+                subtract_rows(gram.matrix, node, coef, places[:n_used], gradient)
+            left = gradient[node]
+            for a in places[:n_used]:
+                left -= coef[a] * gradient[a]
+            noise = np.sqrt(max(left, NEGLIGIBLE * gram.variance[node])) if square_root else 1.0
+            in_play = places[: _in_play(coef, gradient, penalty, noise, marks, places)]
+            size, gaps[place] = _working_set(
+                coef, gradient, penalty, noise, in_play, members, excess
+            )
+            if gaps[place] <= _TOLERANCE:
+                _mark_ties(coef, gradient, in_play)
+                break
+            _solve_on(gram, node, members[:size], coef, gradient, penalty, square_root)
+
+# %% ../../nbs/engine/linear/solver.ipynb #5b0b9889
 def solve_lasso(
     gram: Gram,
     response: Ints,
@@ -250,12 +274,14 @@ def solve_lasso(
     array (m, p)
         The coefficients.
     """
-    coef = np.zeros(penalty.shape) if start is None else np.where(np.isfinite(penalty), start, 0.0)
+    coef = np.zeros(penalty.shape) if start is None else start.astype(float)
     pending = np.arange(len(response))
-    for _ in range(_MAX_ROUNDS):
-        gradients = gram.covariances(response[pending], coef[pending])
+    np.copyto(coef, 0, where=penalty == np.inf)
+    is_stored = gram.matrix.size > 0
+    for _ in range(1 if is_stored else _MAX_ROUNDS):
+        gradients = gram.matrix if is_stored else gram.covariances(response[pending], coef[pending])
         gaps = np.empty(len(pending))
-        _improve(*gram, response, coef, penalty, pending, gradients, square_root, gaps)
+        _improve(gram, response, coef, penalty, pending, gradients, square_root, gaps)
         pending = pending[gaps > _TOLERANCE]
         if not len(pending):
             return coef

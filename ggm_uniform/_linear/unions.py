@@ -18,8 +18,9 @@ from .._utils.arrays import Floats, Ints, aligned
 from .._utils.compilation import kernel
 from .._utils.lanes import GROUP_BYTES, Lanes, as_lanes, pick, zero_like
 
-# %% ../../nbs/engine/linear/unions.ipynb #384e4349
+# %% ../../nbs/engine/linear/unions.ipynb #84e52778
 _LANES = GROUP_BYTES // 8
+_NEIGHBOURS = 512  # edges that are sorted together; their inner products stay in the cache
 
 
 class Refits(NamedTuple):
@@ -143,7 +144,7 @@ def _record(cells: Floats, shares: Floats, j: int, w: int, i: int, n: int, out: 
     for place in range(out.leverage.shape[1]):
         out.leverage[i, place] = (1 + cells[j, np.uint64(j + 2 + place), w]) * (1 / n)
 
-# %% ../../nbs/engine/linear/unions.ipynb #fd41ede4
+# %% ../../nbs/engine/linear/unions.ipynb #2a77f22c
 class _Room(NamedTuple):
     """Space for the largest system, and for the ends' shares in the factors: as lanes, and lane by lane."""
 
@@ -171,7 +172,7 @@ class _Room(NamedTuple):
 def _refit(
     gram: Gram, factors: Factors, values: Floats, order: Ints, room: _Room, out: Refits
 ) -> None:
-    """Solve the edges in `order`, (groups, lanes), which runs from the shortest union to the longest."""
+    """Solve the edges in `order`, (groups, lanes), in which no group ends with a shorter union."""
     size, support, _ = out.fits
     members, system, cells, shares, share_cells = room
     n_factors = len(factors.variances)
@@ -195,7 +196,7 @@ def _refit(
         for w, i in enumerate(edges):
             _record(cells, share_cells, j, w, i, gram.columns.shape[1], out)
 
-# %% ../../nbs/engine/linear/unions.ipynb #d0c87de8
+# %% ../../nbs/engine/linear/unions.ipynb #e72b831f
 def refit_unions(
     gram: Gram,
     factors: Factors,
@@ -216,7 +217,8 @@ def refit_unions(
     _unite(fits, source, target, p, n_factors, pairs)
     height = int(pairs.size.max())
     pairs = pairs._replace(weights=np.empty((m, 2, height), dtype))
-    order = np.argsort(pairs.size.astype(np.min_scalar_type(height)), kind="stable")
+    keys = np.arange(m) // _NEIGHBOURS * height + pairs.size
+    order = np.argsort(keys.astype(np.min_scalar_type(keys.max())), kind="stable")
     order = order.take(np.arange(m + -m % _LANES), mode="clip")  # the last edge fills its group
     out = Refits(pairs, np.empty((m, 3)), np.empty(m), np.empty((m, n_watched)))
     room = _Room.of(height, n_factors, n_watched)

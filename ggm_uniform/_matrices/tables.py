@@ -89,7 +89,7 @@ def _require_random_gaps(means: Floats, seen: Flags, names: pd.Index) -> None:
             "transform to get the network of the coded answers."
         )
 
-# %% ../../nbs/engine/matrices/tables.ipynb #a2597070
+# %% ../../nbs/engine/matrices/tables.ipynb #05b38bf0
 def _latent(
     values: Values, design: Floats, workers: Workers
 ) -> tuple[MatrixSource, Floats, Floats, str]:
@@ -139,7 +139,7 @@ def matrix_table(values: Values, is_latent: bool, workers: Workers) -> tuple[Tab
         route + " with covariates" * shifted,
     )
     require_rows(n, len(design))
-    _check_complete_rows(values)
+    _check_complete_rows(values, workers)
     share = float(np.mean(~np.isnan(values.columns)))
     if is_latent:
         source, stand_ins, sd, step = _latent(values, design, workers)
@@ -166,11 +166,13 @@ def matrix_table(values: Values, is_latent: bool, workers: Workers) -> tuple[Tab
     return table, source
 
 
-def _check_complete_rows(values: Values) -> None:
+def _check_complete_rows(values: Values, workers: Workers) -> None:
     """Look for totals and copies among the rows that have every value, if there are enough."""
     complete = ~np.isnan(values.columns).any(axis=0)
     columns = np.ascontiguousarray(values.columns[:, complete])
     p, n = columns.shape
     if (complete.all() or n > p + MIN_ROWS) and np.ptp(columns, axis=1).all():
         no_covariates = Covariates.of(pd.DataFrame(index=range(n)))
-        require_independent_values(columns, values.names, no_covariates, np.arange(p), True)
+        require_independent_values(
+            columns, values.names, no_covariates, np.arange(p), True, workers
+        )

@@ -23,7 +23,7 @@ from .promise import signed_strata
 from .._utils.arrays import Flags, Floats, Ints, slices
 from .._utils.workers import Workers
 
-# %% ../../nbs/engine/nuisance/selection.ipynb #3fcc2505
+# %% ../../nbs/engine/nuisance/selection.ipynb #d09809c0
 def select_neighbours(
     effective_rows: float | Floats,
     untrimmed: Gram | None,
@@ -38,9 +38,9 @@ def select_neighbours(
     """
     p = len(gram.columns)
     level = np.sqrt(2 * np.log(p) / np.broadcast_to(effective_rows, p)[response, None])
-    penalised = True if untrimmed is None else ~most_correlated(untrimmed, response, allowed, 1)
-    first = sqrt_lasso(gram, response, allowed, level * penalised, start)
-    second = sqrt_lasso(gram, response, allowed, level * (first == 0), first)
+    closest = False if untrimmed is None else most_correlated(untrimmed, response, allowed, 1)
+    first = sqrt_lasso(gram, response, allowed, level, start, free=closest)
+    second = sqrt_lasso(gram, response, allowed, level, first, free=first != 0)
     return second, second != 0
 
 # %% ../../nbs/engine/nuisance/selection.ipynb #8a6a34ed

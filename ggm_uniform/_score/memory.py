@@ -6,7 +6,7 @@
 __all__ = ['LEVEL', 'power_spectra', 'lagged_sums', 'induced_autocorrelation', 'smeared', 'LagTest', 'sort_keys', 'sorting_score',
            'shared_patterns']
 
-# %% ../../nbs/engine/score/memory.ipynb #5e3ca652
+# %% ../../nbs/engine/score/memory.ipynb #cad26695
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,8 +19,9 @@ from .._input.covariates import Adjustment
 from .._linear.gram import NEGLIGIBLE
 from .._utils.arrays import Flags, Floats, Ints, slices
 from .._utils.compilation import kernel
+from .._utils.lanes import larger, pick
 
-# %% ../../nbs/engine/score/memory.ipynb #3459f0c8
+# %% ../../nbs/engine/score/memory.ipynb #bcb49d1a
 LEVEL = 0.001
 _HARMLESS = 0.01  # covariates that use up a smaller share of the rows induce nothing that matters
 
@@ -52,7 +53,7 @@ def induced_autocorrelation(n: int, *adjustments: Adjustment | None) -> Floats:
     return np.r_[1, sums[1:] / (n + sums[0])]
 
 
-@kernel()
+@kernel(allocates=True)
 def _tally(
     sums: Floats,
     spreads: Floats,
@@ -67,20 +68,29 @@ def _tally(
 
     The variance of a sum is that for Gaussian rows, or its entry in `spreads` if that is larger.
     """
+    scores = np.zeros(sums.shape[1], np.float32)
+    left = (n - np.arange(len(scores))).astype(np.float32)
     for j in range(len(sums)):
-        size = sums[j, 0]
-        usual = (size * size + NEGLIGIBLE) / n**2
+        size, scale = sums[j, 0], np.float32(n / free_rows)
+        usual = np.float32((size * size + NEGLIGIBLE) / n**2)
         spread = spreads[min(j, len(spreads) - 1)]
-        best = -np.inf
-        for lag in range(np.uint64(1), np.uint64(sums.shape[1])):
-            variance = max(usual * (n - np.int64(lag)), spread[lag]) * (n / free_rows)
-            score = (sums[j, lag] - induced[lag] * size) / np.sqrt(variance)
-            square = score * score
-            tally[3, lag] += score
+        for lag in range(len(scores)):
+            variance = usual * left[lag] if usual * left[lag] > spread[lag] else spread[lag]
+            scores[lag] = (sums[j, lag] - np.float32(induced[lag]) * size) / np.sqrt(
+                variance * scale
+            )
+        scores[0] = 0
+        for lag in range(len(scores)):
+            square = np.float64(scores[lag]) ** 2
+            tally[3, lag] += scores[lag]
             tally[0, lag] += square
-            tally[2, lag] = max(tally[2, lag], min(tally[1, lag], square))
-            tally[1, lag] = max(tally[1, lag], square)
-            best = max(best, square - price[lag])
+            tally[2, lag] = larger(
+                tally[2, lag], pick(square > tally[1, lag], tally[1, lag], square)
+            )
+            tally[1, lag] = larger(tally[1, lag], square)
+        best = -np.inf
+        for lag in range(1, len(scores)):
+            best = larger(np.float64(scores[lag]) ** 2 - price[lag], best)
         strength[j] = best
 
 

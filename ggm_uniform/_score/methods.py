@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['Task', 'Method', 'DefaultMethod', 'MatrixMethod', 'PublishedMethod', 'LearnerMethod', 'choose_method']
 
-# %% ../../nbs/engine/score/methods.ipynb #d95d9a27
-from dataclasses import dataclass
+# %% ../../nbs/engine/score/methods.ipynb #1a7cc4d4
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -19,7 +19,7 @@ from .._linear.residuals import Residuals
 from .._matrices.fits import MatrixSource, fit_matrix
 from .._nuisance.crossfit import Fold, Nuisance
 from .._nuisance.learners import MAX_STORED, LearnerFit, seeded
-from .._nuisance.omitted import CheckedSelection
+from .._nuisance.omitted import MOST_COLUMNS_PER_ROW, CheckedSelection
 from .._nuisance.pilot import node_residuals, representative_nodes
 from .._nuisance.published import PublishedFit
 from .._nuisance.selection import ROWS_TO_SPARE, AllControls, DoubleSelection
@@ -35,7 +35,7 @@ from ggm_uniform._score.sandwich import (
 from .._utils.arrays import Floats, Ints
 from .._utils.workers import Workers
 
-# %% ../../nbs/engine/score/methods.ipynb #837ea38d
+# %% ../../nbs/engine/score/methods.ipynb #23b6bb6f
 @dataclass(frozen=True, eq=False)
 class Task:
     """What a method is asked to fit: `edges` of a table that has `free_rows` after its covariates."""
@@ -46,6 +46,7 @@ class Task:
     free_rows: int
     workers: Workers
     is_weighted: bool = False
+    is_second_opinion: bool = False  # asked about a few of the edges only
 
     def training_part(self, fold: Fold) -> Spectrum:
         """The table without the rows that `fold` holds out."""
@@ -82,7 +83,7 @@ class Method(Protocol):
     ) -> tuple[Estimates, Floats]:
         """Estimates and influence values, as if for independent rows; with `folds`, by DML1."""
 
-# %% ../../nbs/engine/score/methods.ipynb #36fad62c
+# %% ../../nbs/engine/score/methods.ipynb #5ad0c46a
 @dataclass(frozen=True)
 class DefaultMethod:
     """Double selection, with standard errors for small samples."""
@@ -112,6 +113,10 @@ class DefaultMethod:
         if worth >= ROWS_TO_SPARE * task.edges.p:
             return AllControls.fit(gram)
         selection = DoubleSelection.fit(task.spectrum, task.edges, task.workers)
+        if task.is_second_opinion and task.edges.p > MOST_COLUMNS_PER_ROW * task.free_rows:
+            selection = replace(
+                selection, gram=Gram.of(gram.columns, store=False)
+            )  # to spare the memory
         return CheckedSelection.of(selection, task.free_rows, task.free_rows / worth)
 
     def score(

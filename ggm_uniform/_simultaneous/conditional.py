@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
-from scipy.special import log_ndtr, logsumexp
+from scipy.special import log_ndtr
 
 from .._nuisance.promise import N_STRATA
 from ggm_uniform._simultaneous.calibration import (
@@ -114,14 +114,15 @@ def _pass(stream: Stream, pilot: Pilot, pivots: Pivots, workers: Workers) -> tup
         return Scores(pilot.members, len(stream.family.pool.samples[0].sd)), tally
     return gather(stream, _task, (stream, pivots, tally[0].least), _merge, workers)
 
-# %% ../../nbs/engine/simultaneous/conditional.ipynb #a7a24e91
+# %% ../../nbs/engine/simultaneous/conditional.ipynb #2bdf48af
 _SCORES = np.r_[np.linspace(0, 8, 201), np.linspace(8.25, 60, 60)]
 
 
 def _log_counts(weights: Weights) -> Floats:
     """The logarithm of the expected number of sides beyond each of `_SCORES`."""
     used = weights.counts > 0
-    return logsumexp(log_ndtr(-_SCORES[:, None] / weights.factors[used]), 1, weights.counts[used])
+    logs = log_ndtr(-_SCORES[:, None] / weights.factors[used]) + np.log(weights.counts[used])
+    return np.logaddexp.reduce(logs, axis=1)
 
 
 def _union_of(tally: Tally, pivots: Pivots, weights: Weights, bootstrap: Bootstrap) -> Union:
@@ -182,10 +183,10 @@ def _plain_counts(
     scores = like.largest_scores(np.hstack(list(maxima)), pilot.weights)
     return np.exp(np.interp(scores, _SCORES, _log_counts(pilot.weights)))
 
-# %% ../../nbs/engine/simultaneous/conditional.ipynb #2ac52c36
+# %% ../../nbs/engine/simultaneous/conditional.ipynb #c4dcf7d0
 _ROUNDS = [(64, 128), (96, 384), (192, 2048)]  # pivots and multipliers
 _LEVEL_ERROR = 0.002  # 1,000 plain draws have 0.007
-_MOST_UNITS = 512  # longer tables are folded; this shows the correlations to within 0.04
+_MOST_UNITS = 256  # longer tables are folded; this shows the correlations to within 0.06
 _CHEAP = 2**33  # multiplications
 
 

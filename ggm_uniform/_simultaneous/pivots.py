@@ -30,7 +30,7 @@ from ggm_uniform._utils.lanes import (
 )
 from ..paper.bootstrap import sidak_critical_value
 
-# %% ../../nbs/engine/simultaneous/pivots.ipynb #c81fd49d
+# %% ../../nbs/engine/simultaneous/pivots.ipynb #35033bbd
 class Pivots(NamedTuple):
     """K pivots, crossed with B multipliers.
 
@@ -87,7 +87,8 @@ def choose_pivots(
     """Pivots among some `members` of a family with these `weights`, and their influence values."""
     t = members.statistic()
     strata = members.sides.ravel()
-    order = np.lexsort((np.r_[t, -t], strata))
+    order = np.argsort(np.r_[t, -t])
+    order = order[np.argsort(strata[order], kind="stable")]
     mass = np.cumsum(weights.shares[strata[order]])
     chosen = order[np.searchsorted(mass, (np.arange(count) + rng.random()) / count * mass[-1])]
     side, member = np.divmod(chosen, len(t))

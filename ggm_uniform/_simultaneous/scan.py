@@ -22,7 +22,7 @@ from .._utils.arrays import Flags, Floats, Ints, aligned, slices
 from .._utils.compilation import kernel
 from .._utils.workers import Workers
 
-# %% ../../nbs/engine/simultaneous/scan.ipynb #2205a0a5
+# %% ../../nbs/engine/simultaneous/scan.ipynb #920a24ab
 BLOCK = 512, 4096  # the fewest and the most statistics in one matrix product
 CACHED = 2**20  # statistics times rows whose influence values stay in the cache
 _ROW_COST = 300  # multiplications of the product that take as long as scoring one row of one edge
@@ -75,7 +75,7 @@ class Stream:
         """Cut `length` members into tasks of a fraction of a second, whatever the number of workers."""
         work = self._n_rows * _ROW_COST + self.calibration.multipliers.size
         # Many edges afford longer tasks, which span more sources.
-        size = min(max(length // 24, 2**31 // work), 2**36 // work, 2**17)
+        size = min(max(length // 24, 2**28 // work), 2**36 // work, 2**16)
         size = size // self._block * self._block or size
         return slices(length, max(1, size // multiple) * multiple)
 

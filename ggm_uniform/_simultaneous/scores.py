@@ -43,7 +43,7 @@ def t_quantiles(score: Floats | float, df: Floats) -> Floats:
     t = np.where(distinct.imag < 1e30, -stdtrit(distinct.imag, ndtr(-z)), z)
     return t[codes].reshape(pairs.shape)
 
-# %% ../../nbs/engine/simultaneous/scores.ipynb #a6398ac2
+# %% ../../nbs/engine/simultaneous/scores.ipynb #c0cdc858
 def side_of(t: Floats, estimates: Statistics) -> Ints:
     """The stratum of the side on which each t statistic lies."""
     above, below = estimates.sides
@@ -105,16 +105,15 @@ class Scores:
         z = score / self.weights.factors[estimates.sides]
         return estimates.bands(t_quantiles(z, estimates.df))
 
-    def _sizes(self, factors: Floats) -> Iterator[tuple[int, Floats]]:
-        for start, part in self._blocks():
-            t = part.statistic()
-            yield start, np.abs(t) * factors[side_of(t, part)]
+    def _sizes(self) -> Iterator[tuple[int, Floats]]:
+        return ((start, np.abs(part.statistic())) for start, part in self._blocks())
 
     def beyond(self, size: float, factors: Floats) -> Ints:
         """The rows whose t statistic, times the factor of its stratum, exceeds `size`."""
-        return np.concatenate(
-            [start + np.flatnonzero(t > size) for start, t in self._sizes(factors)]
-        )
+        least = size / factors.max() * (1 - 1e-6)
+        rows = np.concatenate([start + np.flatnonzero(t > least) for start, t in self._sizes()])
+        t = (near := self.estimates(rows)).statistic()
+        return rows[np.abs(t) * factors[side_of(t, near)] > size]
 
     def exceeding(self, score: float) -> Ints:
         """The rows whose score exceeds `score`."""
@@ -127,7 +126,7 @@ class Scores:
         leaders = np.concatenate(
             [
                 start + np.argpartition(-t, min(count, len(t)) - 1)[:count]
-                for start, t in self._sizes(factors)
+                for start, t in self._sizes()
             ]
         )
         rows = np.union1d(leaders, self.beyond(np.sort(self.of(leaders))[-count:][0], factors))

@@ -5,17 +5,18 @@
 # %% auto #0
 __all__ = ['one_blas_thread', 'Workers']
 
-# %% ../../nbs/engine/utils/workers.ipynb #f8e52dfa
+# %% ../../nbs/engine/utils/workers.ipynb #b45afeb4
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
-from joblib.parallel import get_active_backend
+from joblib.parallel import ThreadingBackend, get_active_backend
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
@@ -51,7 +52,7 @@ def one_blas_thread() -> Iterator[None]:
             if not _limit_holders:
                 _limit.close()
 
-# %% ../../nbs/engine/utils/workers.ipynb #d62790df
+# %% ../../nbs/engine/utils/workers.ipynb #28127e3c
 @dataclass(frozen=True)
 class Workers:
     """Runs tasks through joblib, and shows their progress."""
@@ -85,7 +86,15 @@ class Workers:
     ) -> Generator[_Outcome, None, None]:
         # Asked with a hint, joblib reports one job whatever was configured.
         n_jobs = self.n_jobs or get_active_backend()[1] or -1
-        backend, _ = get_active_backend(require=hints.get("require"))
+        backend, _ = get_active_backend(prefer="threads", require=hints.get("require"))
+        if (
+            isinstance(backend, ThreadingBackend)
+            and (n_threads := backend.effective_n_jobs(n_jobs)) > 1
+        ):
+            # joblib looks for results only every 10 ms, which is as long as a small fit takes.
+            with ThreadPoolExecutor(n_threads) as threads:
+                yield from threads.map(partial(function, shared), tasks)
+            return
         if hasattr(backend, "client") and n_jobs != 1:
             # joblib would send it to one worker only, and losing that one would end the run.
             (shared,) = backend.client.scatter([shared], broadcast=True, hash=False)

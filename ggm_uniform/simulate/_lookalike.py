@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_VARIABLES', 'FittedGraph', 'like']
 
-# %% ../../nbs/engine/simulate/lookalike.ipynb #969b36b9
+# %% ../../nbs/engine/simulate/lookalike.ipynb #6325ce05
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -21,7 +21,7 @@ from .._input.transforms import rank_scores, standardise
 from .._input.values import usable_values
 from .._linear.gram import NEGLIGIBLE, Gram
 from .._utils.arrays import Floats, Ints
-from .._utils.workers import one_blas_thread
+from .._utils.workers import Workers, one_blas_thread
 from ._graphs import GaussianGraph, Seed
 from ._noise import NOISES, Noise
 
@@ -107,7 +107,7 @@ class FittedGraph(GaussianGraph):
             return super().sample(n, random_state, noise)
         return _RESAMPLING[noise](self.noise, np.random.default_rng(random_state), n) @ self._root
 
-# %% ../../nbs/engine/simulate/lookalike.ipynb #239e8b6e
+# %% ../../nbs/engine/simulate/lookalike.ipynb #9d6eb4f9
 MAX_VARIABLES = 5000
 
 
@@ -135,7 +135,9 @@ def like(data: Any, missing: str = "raise") -> FittedGraph:
             f"like is limited to {MAX_VARIABLES:,} variables, not {p:,}: pass a part of them."
         )
     with one_blas_thread():
-        columns = prepare_table(usable_values(roles, options), options, EdgeSet(p)).gram.columns
+        columns = prepare_table(
+            usable_values(roles, options), options, EdgeSet(p), Workers()
+        ).gram.columns
         scores = columns.copy()
         rank_scores(scores)  # so that no outlier makes an edge
         standardise(scores)
