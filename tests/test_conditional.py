@@ -7,7 +7,7 @@ from scipy import integrate, stats
 from sklearn.dummy import DummyRegressor
 
 import ggm_uniform as gu
-from ggm_uniform._simultaneous import conditional
+from ggm_uniform._simultaneous import conditional, scan
 from ggm_uniform.simulate import make_graph
 
 
@@ -76,3 +76,30 @@ def test_the_seed_hardly_moves_the_level_and_the_summary_says_by_how_much():
 def test_many_plain_draws_take_bounded_memory():
     result = gu.infer_edges(make_graph("chain", 3).sample(5000), n_boot=30_000)
     assert result._evidence.scan.stream.calibration.multipliers.nbytes <= 2**28
+
+
+@pytest.mark.parametrize(
+    ("table", "adds_plain_draws"),
+    [(make_graph("random", 60).sample(150), False), (gu.datasets.load_sachs()[:200], True)],
+)
+def test_every_adjusted_p_value_is_within_two_hundredths(table, adds_plain_draws):
+    truth = gu.infer_edges(table, n_boot=60_000)._findings.null
+    levels = np.linspace(0.01, 0.99, 50)
+    scores = np.quantile(truth.draws, 1 - levels)
+    for seed in range(4):
+        result = gu.infer_edges(table, random_state=seed)
+        assert np.abs(result._findings.null.p_upper(scores) - levels).max() < 0.02
+        assert ("plain ones" in result.summary()) == adds_plain_draws
+
+
+@pytest.mark.parametrize(("unit", "dtype"), [(1e6, np.float32), (1e40, np.float64)])
+def test_a_huge_family_keeps_seven_digits_in_any_units(unit, dtype, monkeypatch, tmp_path):
+    x = make_graph("band", 70).sample(100) * np.r_[unit, np.ones(69)]
+    monkeypatch.setattr(conditional, "_HELD", 0)
+    whole = gu.infer_edges(x).to_frame()
+    monkeypatch.setattr(scan, "_HUGE", 0)
+    result = gu.infer_edges(x)
+    assert result._findings.scores.statistics.coef.dtype == dtype
+    pd.testing.assert_frame_equal(result.to_frame(), whole, rtol=1e-3, atol=1e-6)
+    result.save(tmp_path / "result")
+    pd.testing.assert_frame_equal(gu.load(tmp_path / "result").to_frame(), result.to_frame())

@@ -40,7 +40,7 @@ from .._simultaneous.scan import Scan
 from .._utils.arrays import Floats, Ints
 from .._utils.workers import Workers, one_blas_thread
 
-# %% ../../nbs/engine/api/pipeline.ipynb #ecf95173
+# %% ../../nbs/engine/api/pipeline.ipynb #981fbf9f
 _FEWEST_IN_FOLD = 5  # rows, for a fold that is solved by itself
 
 
@@ -71,10 +71,12 @@ def _prepare(
         return table, MatrixMethod(source), error_factors
     table = prepare_table(values, options, edges, workers)
     if options.transform == "robust":
-        table, factor = tamed(table)
+        table, factor = tamed(table, workers)
         error_factors *= factor**0.5
     elif options.transform == "log-ratio":
-        worth = describe_rows(table, values.names, options.dependence).spectrum.effective_rows
+        worth = describe_rows(
+            table, values.names, options.dependence, workers
+        ).spectrum.effective_rows
         table, error_factors = opened(table, values.names, float(np.min(worth)), rng)
     elif not options.transform and values.weights is None:
         table = replace(
@@ -100,7 +102,7 @@ def fit_sample(
     p, n = table.gram.columns.shape
     is_weighted = roles.weights.shape[1] > 0
     rows, spectrum, is_detrended = describe_rows(
-        _centred(table) if is_weighted else table, roles.nodes.names, options.dependence
+        _centred(table) if is_weighted else table, roles.nodes.names, options.dependence, workers
     )
     if is_detrended and isinstance(method, MatrixMethod):
         raise ValueError(

@@ -23,7 +23,7 @@ from .._linear.sharing import batch_size
 from .._utils.arrays import Floats, Ints, slices
 from .._utils.workers import Workers
 
-# %% ../../nbs/engine/input/relations.ipynb #85351024
+# %% ../../nbs/engine/input/relations.ipynb #2844aafd
 def rounding_steps(values: Floats) -> Floats:
     """The step to which each row of `values` was rounded, or 0 if it shows none."""
     size = np.abs(values)
@@ -31,7 +31,7 @@ def rounding_steps(values: Floats) -> Floats:
         single = np.all(values == values.astype(np.float32), axis=1, keepdims=True)
     slack = size * np.where(single, 2.0**-23, 2.0**-50)  # decimals are not exact in binary
     leading = 10 ** np.floor(np.log10(size, where=size > 0, out=np.full(size.shape, -30.0)))
-    by_decimals = [np.full(size.shape, 10.0**-decimals) for decimals in range(9)]
+    by_decimals = [np.full((len(values), 1), 10.0**-decimals) for decimals in range(9)]
     steps = np.zeros(len(values))
     for step in [*by_decimals, *(leading / 10**digits for digits in range(7))]:
         fits = np.all(np.abs(values - np.round(values / step) * step) <= slack, axis=1)

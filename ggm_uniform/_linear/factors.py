@@ -16,7 +16,7 @@ from scipy.linalg import eigh
 from .gram import NEGLIGIBLE, Gram
 from .._utils.arrays import Floats
 
-# %% ../../nbs/engine/linear/factors.ipynb #541cac81
+# %% ../../nbs/engine/linear/factors.ipynb #b3903460
 class Factors(NamedTuple):
     """The dominant principal components: their `weights`, (p, K), and `variances`, (K,)."""
 
@@ -43,6 +43,7 @@ def leading_components(gram: Gram) -> Factors:
         if p <= n
         else gram.columns @ vectors / np.sqrt(n * np.maximum(variances, NEGLIGIBLE))
     )
+    weights[gram.variance == 0] = 0  # exactly, so that trimming leaves a constant column constant
     return Factors(weights, variances)
 
 # %% ../../nbs/engine/linear/factors.ipynb #03b625a0

@@ -6,13 +6,13 @@
 __all__ = ['NEGLIGIBLE', 'list_marked', 'subtract_rows', 'room_for_marks', 'list_used', 'Gram', 'inner_product', 'eliminate',
            'substitute', 'invert', 'least_squares']
 
-# %% ../../nbs/engine/linear/gram.ipynb #043c0bfe
+# %% ../../nbs/engine/linear/gram.ipynb #bf525137
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotri
 
-from .._utils.arrays import Flags, Floats, Ints
+from .._utils.arrays import Flags, Floats, Ints, Place
 from .._utils.compilation import kernel
 from .._utils.lanes import Lanes, pick, root
 
@@ -114,9 +114,9 @@ class Gram(NamedTuple):
         _subtract_fits(self.matrix, response, coef, out)
         return out
 
-# %% ../../nbs/engine/linear/gram.ipynb #86729ad9
+# %% ../../nbs/engine/linear/gram.ipynb #0e359952
 @kernel()
-def inner_product(matrix: Floats, columns: Floats, j: int, k: int) -> float:
+def inner_product(matrix: Floats, columns: Floats, j: Place, k: Place) -> float:
     """Entry (j, k) of the Gram matrix, whether or not it is stored."""
     if matrix.shape[0]:
         return matrix[j, k]
@@ -125,7 +125,7 @@ def inner_product(matrix: Floats, columns: Floats, j: int, k: int) -> float:
         total += columns[j, t] * columns[k, t]
     return total / columns.shape[1]
 
-# %% ../../nbs/engine/linear/gram.ipynb #8fc0a2d9
+# %% ../../nbs/engine/linear/gram.ipynb #77687455
 @kernel()
 def eliminate(system: Lanes, size: int, width: int) -> None:
     """Factorise normal equations in place, and carry the columns from `size` to `width` along.
@@ -136,7 +136,6 @@ def eliminate(system: Lanes, size: int, width: int) -> None:
     """
     for a in range(size):
         negligible = NEGLIGIBLE * system[a, a]
-        # An unsigned index needs no check for a negative value.
         rest = range(np.uint64(a), np.uint64(width))
         for t in range(0, a - 3, 4):  # four earlier rows at a time, to write this one less often
             u0, u1, u2, u3 = system[t, a], system[t + 1, a], system[t + 2, a], system[t + 3, a]

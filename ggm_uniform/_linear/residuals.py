@@ -18,7 +18,7 @@ from .._utils.arrays import Flags, Floats, Ints, aligned
 from .._utils.compilation import kernel
 from .._utils.lanes import GROUP_BYTES, WIDE, Lanes, as_lanes, as_wide_lanes, zero_like
 
-# %% ../../nbs/engine/linear/residuals.ipynb #418d6686
+# %% ../../nbs/engine/linear/residuals.ipynb #74cf771e
 _LARGE_TABLE = 2**24  # rows, times columns squared
 
 
@@ -47,7 +47,7 @@ class Summands:
     @classmethod
     def of(cls, columns: Floats, p: int = 0) -> "Summands":
         """A copy of `columns`, (count, n); without the number of variables, in double precision."""
-        summands = cls.empty(*columns.shape, p)
+        summands = cls.empty(len(columns), columns.shape[1], p)
         summands.values[:] = columns
         return summands
 

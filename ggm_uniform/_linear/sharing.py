@@ -40,7 +40,7 @@ class NodeFits(NamedTuple):
         fit = self.first[node]
         return self.support[self.start[fit] : self.start[min(fit + 1, self.first[node + 1])]]
 
-# %% ../../nbs/engine/linear/sharing.ipynb #1bcc8570
+# %% ../../nbs/engine/linear/sharing.ipynb #2a053884
 def _marked(flags: Flags) -> tuple[Ints, Ints]:
     """The rows and columns of the marks; faster than `np.nonzero` in two dimensions."""
     return np.divmod(np.flatnonzero(flags), flags.shape[1])
@@ -60,7 +60,7 @@ def _entries(response: Ints, left_out: Ints, coef: Floats) -> tuple[Ints, Ints, 
 def batch_size(gram: Gram) -> int:
     """How many regressions to solve at a time."""
     # Stored inner products are fastest in batches that stay in the cache; a matrix product needs more.
-    return max(2**17 // max(gram.columns.shape), 1 if gram.matrix.size else 32)
+    return max(2**16 // max(gram.columns.shape), 1 if gram.matrix.size else 32)
 
 
 def _fit_nodes(

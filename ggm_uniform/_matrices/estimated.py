@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['slots', 'row_blocks', 'EstimatedMatrix']
 
-# %% ../../nbs/engine/matrices/estimated.ipynb #7568a6ee
+# %% ../../nbs/engine/matrices/estimated.ipynb #a57918f4
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,8 +15,9 @@ from .._linear.pairs import PairFits
 from .._linear.residuals import PairErrors
 from .._utils.arrays import Floats, Ints, slices
 from .._utils.compilation import kernel
+from .._utils.workers import Workers
 
-# %% ../../nbs/engine/matrices/estimated.ipynb #1908be25
+# %% ../../nbs/engine/matrices/estimated.ipynb #f540e3e8
 def slots(p: int) -> Ints:
     """The place of each entry of a symmetric matrix in its packed lower triangle."""
     low, high = np.sort(np.indices((p, p)), axis=0)
@@ -26,6 +27,12 @@ def slots(p: int) -> Ints:
 def row_blocks(p: int, n: int) -> Iterator[slice]:
     """Stretches of rows that can have a p x p matrix each."""
     return iter(slices(n, max(2**21 // p**2, 16)))
+
+
+def _transformed_rows(job: tuple[Floats, Floats, Ints, tuple[Ints, ...]], rows: slice) -> Floats:
+    influence, weights, places, lower = job
+    half = weights @ np.ascontiguousarray(influence[:, rows])[places].reshape(len(places), -1)
+    return (weights @ half.reshape(*weights.shape, -1))[lower]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +46,17 @@ class EstimatedMatrix:
     influence: Floats
     unseen: Floats
 
-    def transformed(self, weights: Floats) -> "EstimatedMatrix":
+    def transformed(self, weights: Floats, workers: Workers) -> "EstimatedMatrix":
         """That of the variables `weights @ x`."""
         q, p = weights.shape
         n = self.influence.shape[1]
         influence = np.empty((q * (q + 1) // 2, n), np.float32)
-        factor = weights.astype(self.influence.dtype)
-        places = slots(p)
-        lower = np.tril_indices(q)
-        for rows in row_blocks(p, n):
-            half = factor @ self.influence[places, rows].reshape(p, -1)
-            influence[:, rows] = (factor @ half.reshape(q, p, -1))[lower]
+        job = self.influence, weights.astype(self.influence.dtype), slots(p), np.tril_indices(q)
+        blocks = list(row_blocks(p, n))
+        for rows, part in zip(
+            blocks, workers.in_threads(_transformed_rows, job, blocks), strict=True
+        ):
+            influence[:, rows] = part
         unseen = weights**2 @ self.unseen @ weights.T**2
         return EstimatedMatrix(weights @ self.matrix @ weights.T, influence, unseen)
 

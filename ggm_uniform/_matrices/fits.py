@@ -119,8 +119,10 @@ class MatrixFit:
         """The fit in words, for the summary."""
         return self.selection.describe() if self.selection else ALL_CONTROLS
 
-# %% ../../nbs/engine/matrices/fits.ipynb #3e658a7e
-def _all_controls(source: MatrixSource, columns: Floats, worth: float) -> MatrixFit | None:
+# %% ../../nbs/engine/matrices/fits.ipynb #a25429a8
+def _all_controls(
+    source: MatrixSource, columns: Floats, worth: float, workers: Workers
+) -> MatrixFit | None:
     p, n = columns.shape
     matrix = source.estimate.matrix
     if not source.is_saturated and (
@@ -128,7 +130,7 @@ def _all_controls(source: MatrixSource, columns: Floats, worth: float) -> Matrix
     ):
         return None
     precision = np.linalg.inv(matrix)
-    basis = source.estimate.transformed(precision)
+    basis = source.estimate.transformed(precision, workers)
     if not source.is_saturated:
         variances = np.vecdot(basis.influence, basis.influence)[slots(p)] + basis.unseen
         variances /= np.outer(np.diag(precision), np.diag(precision))
@@ -143,7 +145,7 @@ def fit_matrix(
     """Prepare the edges of an estimated matrix."""
     columns = stand_ins.gram.columns
     worth = float(np.min(stand_ins.effective_rows))
-    if fit := _all_controls(source, columns, worth):
+    if fit := _all_controls(source, columns, worth, workers):
         return fit
     p = len(columns)
     basis = source.estimate
@@ -152,7 +154,7 @@ def fit_matrix(
     if count := len(factors.variances):
         variances, weights = eigh(basis.matrix, subset_by_index=(p - count, p - 1))
         factors = Factors(np.ascontiguousarray(weights), variances)
-        basis = basis.transformed(np.vstack([np.eye(p), weights.T]))
+        basis = basis.transformed(np.vstack([np.eye(p), weights.T]), workers)
         columns = np.vstack([columns, weights.T @ columns])
     selection = replace(
         DoubleSelection.fit(stand_ins, edges, workers),

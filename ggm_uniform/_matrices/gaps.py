@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_FOR_LIKELIHOOD', 'ROWS_PER_COLUMN', 'without_covariates', 'Completed', 'estimate_with_gaps']
 
-# %% ../../nbs/engine/matrices/gaps.ipynb #685966a5
+# %% ../../nbs/engine/matrices/gaps.ipynb #bd1d818d
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from .._linear.gram import NEGLIGIBLE
 from .estimated import EstimatedMatrix, row_blocks, slots
 from .working import working_graph, working_precision
 from .._utils.arrays import Flags, Floats, Ints
+from .._utils.workers import Workers
 
 # %% ../../nbs/engine/matrices/gaps.ipynb #d61eeaa8
 def _by_count(missing: Flags, precision: Floats) -> Iterator[tuple[Ints, Ints, Floats]]:
@@ -133,7 +134,7 @@ def _one_step(
     corrected = EstimatedMatrix(precision + correction[slots(p)], surprises, np.zeros((p, p)))
     return corrected, np.linalg.inv(precision)
 
-# %% ../../nbs/engine/matrices/gaps.ipynb #9daa7283
+# %% ../../nbs/engine/matrices/gaps.ipynb #23ed5eaf
 class Completed(NamedTuple):
     """The nodes' correlations given the covariates; their `sd`; their `columns` with the gaps predicted."""
 
@@ -143,7 +144,7 @@ class Completed(NamedTuple):
     is_saturated: bool
 
 
-def estimate_with_gaps(columns: Floats, n_nodes: int, worth: float) -> Completed:
+def estimate_with_gaps(columns: Floats, n_nodes: int, worth: float, workers: Workers) -> Completed:
     """From standardised `columns` with NaN, (p, n): the nodes, and then the covariates."""
     x = np.column_stack([columns.T, np.ones(columns.shape[1])])
     missing = np.isnan(x)
@@ -165,5 +166,5 @@ def estimate_with_gaps(columns: Floats, n_nodes: int, worth: float) -> Completed
         raise _not_estimable()
     adjust /= np.sqrt(variances)[:, None]
     return Completed(
-        estimate.transformed(adjust @ back), np.sqrt(variances), adjust @ x.T, is_saturated
+        estimate.transformed(adjust @ back, workers), np.sqrt(variances), adjust @ x.T, is_saturated
     )

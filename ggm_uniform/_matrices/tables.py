@@ -89,7 +89,7 @@ def _require_random_gaps(means: Floats, seen: Flags, names: pd.Index) -> None:
             "transform to get the network of the coded answers."
         )
 
-# %% ../../nbs/engine/matrices/tables.ipynb #05b38bf0
+# %% ../../nbs/engine/matrices/tables.ipynb #63b070af
 def _latent(
     values: Values, design: Floats, workers: Workers
 ) -> tuple[MatrixSource, Floats, Floats, str]:
@@ -112,11 +112,13 @@ def _latent(
     )
 
 
-def _gaps(values: Values, design: Floats, worth: float) -> tuple[MatrixSource, Floats, Floats, str]:
+def _gaps(
+    values: Values, design: Floats, worth: float, workers: Workers
+) -> tuple[MatrixSource, Floats, Floats, str]:
     columns = values.columns.copy()
     units = _standardise_observed(columns)
     estimate, sd, filled, is_saturated = estimate_with_gaps(
-        np.vstack([columns, design]), len(columns), worth
+        np.vstack([columns, design]), len(columns), worth, workers
     )
     standardise(filled)
     source = MatrixSource(
@@ -144,7 +146,7 @@ def matrix_table(values: Values, is_latent: bool, workers: Workers) -> tuple[Tab
     if is_latent:
         source, stand_ins, sd, step = _latent(values, design, workers)
     else:
-        source, stand_ins, sd, step = _gaps(values, design, n * share)
+        source, stand_ins, sd, step = _gaps(values, design, n * share, workers)
     steps = [*values.steps, step]
     if len(design):
         steps.append(f"adjusted for {values.covariates.describe(False)}, with {len(design):,} df")

@@ -41,7 +41,7 @@ class Fold(NamedTuple):
     training: Floats
     held_out: Floats
 
-# %% ../../nbs/engine/nuisance/crossfit.ipynb #c51d3716
+# %% ../../nbs/engine/nuisance/crossfit.ipynb #2090718c
 @dataclass(frozen=True, eq=False)
 class CrossFit:
     """One split of the rows: `fits[f]` has not seen fold f, and supplies the residuals there."""
@@ -87,7 +87,7 @@ class CrossFit:
             self._join([part.target for part in parts]),
             cost,
             regressor=self._join(regressors) if regressors else None,
-            slack=np.mean([part.slack for part in parts], axis=0),
+            slack=sum(part.slack for part in parts) / len(parts),
         )
 
 # %% ../../nbs/engine/nuisance/crossfit.ipynb #2541ce63

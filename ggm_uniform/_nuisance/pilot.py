@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['panel_size', 'by_exposure', 'representative_nodes', 'node_residuals']
 
-# %% ../../nbs/engine/nuisance/pilot.ipynb #a2fa5b19
+# %% ../../nbs/engine/nuisance/pilot.ipynb #fd459c48
 import numpy as np
 
 from .._linear.factors import Spectrum
@@ -14,8 +14,9 @@ from .._linear.lasso import candidates
 from .._linear.sharing import batch_size
 from .selection import ROWS_TO_SPARE, select_neighbours
 from .._utils.arrays import Floats, Ints, slices
+from .._utils.workers import Workers
 
-# %% ../../nbs/engine/nuisance/pilot.ipynb #ffcfd37a
+# %% ../../nbs/engine/nuisance/pilot.ipynb #dbd1fb68
 _LARGEST_PANEL = 128  # 8,128 pairs measure the shared volatility well enough
 
 
@@ -27,9 +28,9 @@ def panel_size(gram: Gram) -> int:
 
 def by_exposure(columns: Floats) -> Ints:
     """The nodes in the order of their exposure to large rows, which no reordering of the table changes."""
-    return np.argsort(
-        np.einsum("ij,ij,j->i", columns, columns, np.einsum("ij,ij->j", columns, columns))
-    )
+    sizes = np.einsum("ij,ij->j", columns, columns)
+    blocks = slices(len(columns), 2**16 // len(sizes))
+    return np.argsort(np.concatenate([np.vecdot(columns[block] ** 2, sizes) for block in blocks]))
 
 
 def representative_nodes(gram: Gram) -> Ints:
@@ -40,17 +41,19 @@ def representative_nodes(gram: Gram) -> Ints:
     ]
 
 
-def node_residuals(spectrum: Spectrum, nodes: Ints) -> Floats:
+def _fit_batch(job: tuple[float | Floats, Gram | None, Gram], nodes: Ints) -> Floats:
+    effective_rows, untrimmed, gram = job
+    _, selected = select_neighbours(effective_rows, untrimmed, gram, nodes, candidates(gram, nodes))
+    return gram.residuals(nodes, least_squares(gram, nodes, selected))
+
+
+def node_residuals(spectrum: Spectrum, nodes: Ints, workers: Workers) -> Floats:
     """What is left of each node, (m, n), after least squares on its selected neighbours."""
     p, n = spectrum.gram.columns.shape
     is_trimmed = n < ROWS_TO_SPARE * p and len(spectrum.factors.variances)
     untrimmed, gram = (spectrum.gram, spectrum.trimmed) if is_trimmed else (None, spectrum.gram)
-    parts = []
-    for batch in (nodes[part] for part in slices(len(nodes), batch_size(gram))):
-        _, selected = select_neighbours(
-            spectrum.effective_rows, untrimmed, gram, batch, candidates(gram, batch)
-        )
-        parts.append(gram.residuals(batch, least_squares(gram, batch, selected)))
-    residuals = np.vstack(parts)
+    batches = [nodes[part] for part in slices(len(nodes), batch_size(gram))]
+    job = spectrum.effective_rows, untrimmed, gram
+    residuals = np.vstack(list(workers.in_threads(_fit_batch, job, batches)))
     informative = residuals.var(axis=1) > NEGLIGIBLE  # others may determine a rare column
     return residuals[informative] if informative.sum() > 1 else gram.columns[nodes]

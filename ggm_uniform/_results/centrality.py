@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['KINDS', 'Measure', 'low_size', 'measure', 'centrality_table', 'centrality_tests']
 
-# %% ../../nbs/engine/results/centrality.ipynb #1f0c3ec4
+# %% ../../nbs/engine/results/centrality.ipynb #73ea62a6
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from scipy.sparse import coo_array, vstack
 from scipy.special import ndtr
 
 from .._input.options import require_choice
+from .._matrices.probit import density
 from ggm_uniform._results.contrasts import (
     MAX_RANKED,
     edge_sums,
@@ -68,10 +69,10 @@ def _bridge(findings: Findings, fit: LiveFit, rows: Ints, node_groups: Any) -> M
     crossing = rows[(a != b) & (a >= 0) & (b >= 0)]
     return _linear(findings, fit, np.flatnonzero(group >= 0), _at_both_ends(findings, crossing, 1))
 
-# %% ../../nbs/engine/results/centrality.ipynb #8cf5b080
+# %% ../../nbs/engine/results/centrality.ipynb #20aba4d3
 def low_size(t: Floats, cut: float) -> tuple[Floats, Floats]:
     """An estimate of |E t| that is never too large on average, and its slope."""
-    above, below = np.exp(-np.square([t - cut, t + cut]) / 2) / np.sqrt(2 * np.pi)
+    above, below = density(t - cut), density(t + cut)
     sign = ndtr(t - cut) - ndtr(-t - cut)
     slope = sign + (2 * t - cut) * above + (2 * t + cut) * below
     return t * sign - above - below, slope

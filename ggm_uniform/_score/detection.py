@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FEWEST_TO_FIT', 'RowStructure', 'describe_rows']
 
-# %% ../../nbs/engine/score/detection.ipynb #329e38a1
+# %% ../../nbs/engine/score/detection.ipynb #bd63ffb5
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -25,7 +25,12 @@ from ggm_uniform._score.memory import (
     sort_keys,
     sorting_score,
 )
-from .persistence import Persistence, cosines_of, own_design_effects
+from ggm_uniform._score.persistence import (
+    Persistence,
+    cosines_of,
+    design_effects_of_columns,
+    own_design_effects,
+)
 from ggm_uniform._score.rows import (
     MIN_CLUSTERS,
     ClusteredRows,
@@ -35,9 +40,10 @@ from ggm_uniform._score.rows import (
     cluster_design_effect,
 )
 from .sandwich import LIMIT, shared_volatility
-from .._utils.arrays import Floats, Ints, slices
+from .._utils.arrays import Floats, Ints
+from .._utils.workers import Workers
 
-# %% ../../nbs/engine/score/detection.ipynb #d672d55e
+# %% ../../nbs/engine/score/detection.ipynb #bd973cd0
 FEWEST_TO_FIT = 20
 _LIKE_A_PANEL = 1.2  # the unevenness of a stationary series stays below this
 _FAINT = 1.1  # a design effect that needs no look at each edge
@@ -54,14 +60,14 @@ class RowStructure(NamedTuple):
     is_detrended: bool = False
 
 
-def _pilot(guess: Spectrum, panel: Ints) -> Floats:
+def _pilot(guess: Spectrum, panel: Ints, workers: Workers) -> Floats:
     """The residuals of the panel of nodes, or the nodes themselves if the rows are too few."""
     if np.min(guess.effective_rows) < FEWEST_TO_FIT:
         return guess.gram.columns[panel]
-    return node_residuals(guess, panel)
+    return node_residuals(guess, panel, workers)
 
 
-def _clustered(table: Table, labels: Ints) -> RowStructure:
+def _clustered(table: Table, labels: Ints, workers: Workers) -> RowStructure:
     n = len(labels)
     n_clusters = int(labels.max()) + 1
     if n_clusters < MIN_CLUSTERS:
@@ -75,7 +81,7 @@ def _clustered(table: Table, labels: Ints) -> RowStructure:
     guess = Spectrum(
         table.gram, (n - absorbed) / cluster_design_effect(table.gram.columns[panel], labels)
     )
-    found = cluster_design_effect(_pilot(guess, panel), labels)
+    found = cluster_design_effect(_pilot(guess, panel, workers), labels)
     rows = ClusteredRows(
         n_clusters, labels, found, absorbed + found * (table.n_adjusted - table.n_absorbed)
     )
@@ -83,8 +89,8 @@ def _clustered(table: Table, labels: Ints) -> RowStructure:
         rows, replace(guess, effective_rows=max((n - rows.df_of_covariates) / found, 1))
     )
 
-# %% ../../nbs/engine/score/detection.ipynb #3b06d632
-def _sorted_by(table: Table, names: pd.Index) -> str:
+# %% ../../nbs/engine/score/detection.ipynb #e4a13d8e
+def _sorted_by(table: Table, names: pd.Index, workers: Workers) -> str:
     """What the rows were sorted by, if that explains all their memory."""
     values = table.as_given()
     p, n = table.gram.columns.shape
@@ -98,7 +104,7 @@ def _sorted_by(table: Table, names: pd.Index) -> str:
     )
     stretches.remove(others)
     induced = induced_autocorrelation(n, table.adjustment, stretches)
-    if LagTest.of(others, induced, max(n - table.n_adjusted - stretches.df, 1)).in_one:
+    if LagTest.of(others, induced, max(n - table.n_adjusted - stretches.df, 1), workers).in_one:
         return ""
     return quoted(names[keys]) if keys else "a sum of the columns"
 
@@ -132,15 +138,15 @@ def _note(worth: float, shared: str, uneven: float) -> str:
     return note
 
 
-def _serial(table: Table, names: pd.Index, is_declared: bool) -> RowStructure:
+def _serial(table: Table, names: pd.Index, is_declared: bool, workers: Workers) -> RowStructure:
     gram = table.gram
-    p, n = gram.columns.shape
+    n = gram.columns.shape[1]
     free_rows = n - table.n_adjusted
     induced = induced_autocorrelation(n, table.adjustment)
-    test = LagTest.of(gram.columns, induced, free_rows, gives_up=not is_declared)
+    test = LagTest.of(gram.columns, induced, free_rows, workers, gives_up=not is_declared)
     if not is_declared and not test.in_two:
         return _independent(table)
-    if not is_declared and (keys := _sorted_by(table, names)):
+    if not is_declared and (keys := _sorted_by(table, names, workers)):
         return _independent(table, f", sorted by {keys}")
     panel = np.argsort(test.strength)[-panel_size(gram) :]
     n_adjusted = table.n_adjusted
@@ -148,15 +154,18 @@ def _serial(table: Table, names: pd.Index, is_declared: bool) -> RowStructure:
     if shared:
         gram, adjustment = _without(patterns, table)
         n_adjusted = adjustment.df
-    blocks = (cosines_of(gram.columns[block]) for block in slices(p, 2**18 // n))
-    own = np.concatenate([own_design_effects(cosines) for cosines in blocks])
+    own = design_effects_of_columns(gram.columns, workers)
 
     def effective_rows(memory: Persistence) -> Floats:
         return np.minimum(n / np.clip(own, 1, memory.design_effect), free_rows)
 
     guess = Spectrum(gram, effective_rows(Persistence(gram.columns[panel])))
-    residuals = _pilot(guess, panel)
-    if not is_declared and not shared and not LagTest.of(residuals, induced, free_rows).in_two:
+    residuals = _pilot(guess, panel, workers)
+    if (
+        not is_declared
+        and not shared
+        and not LagTest.of(residuals, induced, free_rows, workers).in_two
+    ):
         return _independent(table)  # one column with memory passes it on to its neighbours
     memory, cosines = Persistence(residuals), cosines_of(residuals)
     uneven = memory.unevenness()
@@ -176,14 +185,14 @@ def _serial(table: Table, names: pd.Index, is_declared: bool) -> RowStructure:
     return RowStructure(rows, replace(guess, effective_rows=worth), bool(shared))
 
 
-def describe_rows(table: Table, names: pd.Index, dependence: str) -> RowStructure:
+def describe_rows(table: Table, names: pd.Index, dependence: str, workers: Workers) -> RowStructure:
     """Decide how the rows depend on each other, and measure it on a panel of nodes."""
     if table.clusters is not None:
         if dependence == "serial":
             raise ValueError(
                 'groups already allows any dependence within a group: leave out dependence="serial".'
             )
-        return _clustered(table, table.clusters)
+        return _clustered(table, table.clusters, workers)
     if dependence == "independent":
         return _independent(table)
-    return _serial(table, names, dependence == "serial")
+    return _serial(table, names, dependence == "serial", workers)

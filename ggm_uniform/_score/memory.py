@@ -6,7 +6,7 @@
 __all__ = ['LEVEL', 'power_spectra', 'lagged_sums', 'induced_autocorrelation', 'smeared', 'LagTest', 'sort_keys', 'sorting_score',
            'shared_patterns']
 
-# %% ../../nbs/engine/score/memory.ipynb #cad26695
+# %% ../../nbs/engine/score/memory.ipynb #d92beb1f
 from dataclasses import dataclass
 from functools import partial
 
@@ -20,8 +20,9 @@ from .._linear.gram import NEGLIGIBLE
 from .._utils.arrays import Flags, Floats, Ints, slices
 from .._utils.compilation import kernel
 from .._utils.lanes import larger, pick
+from .._utils.workers import Workers
 
-# %% ../../nbs/engine/score/memory.ipynb #bcb49d1a
+# %% ../../nbs/engine/score/memory.ipynb #6ca7b0fa
 LEVEL = 0.001
 _HARMLESS = 0.01  # covariates that use up a smaller share of the rows induce nothing that matters
 
@@ -94,12 +95,18 @@ def _tally(
         strength[j] = best
 
 
-def _sums_at_lags(series: Floats, n_lags: int, power: int) -> Floats:
+def _block_sums(job: tuple[Floats, int, int], block: slice) -> Floats:
+    series, n_lags, power = job
+    return lagged_sums(power_spectra(series[block].astype(np.float32) ** power, n_lags), n_lags)
+
+
+def _sums_at_lags(series: Floats, n_lags: int, power: int, workers: Workers) -> Floats:
     sums = np.empty((len(series), n_lags + 1), np.float32)
-    for block in slices(len(series), 2**18 // series.shape[1]):
-        sums[block] = lagged_sums(
-            power_spectra(series[block].astype(np.float32) ** power, n_lags), n_lags
-        )
+    blocks = slices(len(series), 2**17 // series.shape[1])
+    for block, part in zip(
+        blocks, workers.in_threads(_block_sums, (series, n_lags, power), blocks), strict=True
+    ):
+        sums[block] = part
     return sums
 
 
@@ -122,7 +129,12 @@ class LagTest:
 
     @classmethod
     def of(
-        cls, series: Floats, induced: Floats, free_rows: int, gives_up: bool = False
+        cls,
+        series: Floats,
+        induced: Floats,
+        free_rows: int,
+        workers: Workers,
+        gives_up: bool = False,
     ) -> "LagTest":
         """Test each row of `series`.
 
@@ -130,10 +142,12 @@ class LagTest:
         `gives_up`, its answer stands unless it finds memory in two columns.
         """
         n, n_lags = series.shape[1], len(induced) - 1
-        judge = partial(cls._judge, _sums_at_lags(series, n_lags, 1), n, induced, free_rows)
+        judge = partial(
+            cls._judge, _sums_at_lags(series, n_lags, 1, workers), n, induced, free_rows
+        )
         if gives_up and not (quick := judge(np.zeros((1, n_lags + 1), np.float32))).in_two:
             return quick
-        return judge(_sums_at_lags(series, n_lags, 2))
+        return judge(_sums_at_lags(series, n_lags, 2, workers))
 
     @classmethod
     def _judge(
@@ -151,7 +165,8 @@ class LagTest:
             np.minimum(chdtrc(m - 1, total - first), two**2 / 2) < levels[likely]
         )
         pooled = tally[3, 1:] / max(np.sqrt(m), np.median(np.abs(tally[3])) / ndtri(0.75))
-        in_two |= m > 1 and np.any(ndtr(-smeared(pooled)) < LEVEL / n_lags)
+        in_window = m > 1 and np.any(ndtr(-smeared(pooled)) < LEVEL / n_lags)
+        in_two = in_two or in_window
         return cls(bool(in_two or np.any(one < levels[likely])), bool(in_two), strength)
 
 # %% ../../nbs/engine/score/memory.ipynb #81f13b11

@@ -83,7 +83,7 @@ class Method(Protocol):
     ) -> tuple[Estimates, Floats]:
         """Estimates and influence values, as if for independent rows; with `folds`, by DML1."""
 
-# %% ../../nbs/engine/score/methods.ipynb #5ad0c46a
+# %% ../../nbs/engine/score/methods.ipynb #d8246062
 @dataclass(frozen=True)
 class DefaultMethod:
     """Double selection, with standard errors for small samples."""
@@ -99,7 +99,7 @@ class DefaultMethod:
         if options.folds > 1 or task.is_weighted or isinstance(task.rows, ClusteredRows):
             return DefaultMethod(is_weighted=task.is_weighted)
         panel = representative_nodes(task.spectrum.gram)
-        residuals = node_residuals(task.spectrum, panel)
+        residuals = node_residuals(task.spectrum, panel, task.workers)
         return DefaultMethod(shared_volatility(residuals), volatility_spread(residuals))
 
     def fit(self, task: Task, fold: Fold | None) -> Nuisance:

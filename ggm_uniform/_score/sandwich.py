@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LIMIT', 'shared_volatility', 'volatility_spread', 'small_sample_score', 'matrix_score']
 
-# %% ../../nbs/engine/score/sandwich.ipynb #6db17fe4
+# %% ../../nbs/engine/score/sandwich.ipynb #9ecda331
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from .._linear.gram import NEGLIGIBLE
 from .._linear.pairs import PairFits
 from .._linear.residuals import Residuals, add_up
 from .estimates import Estimates
-from .._utils.arrays import Flags, Floats, Ints, aligned
+from .._utils.arrays import Flags, Floats, Ints, Place, aligned
 from .._utils.compilation import kernel
 from .._utils.lanes import Lanes, as_lanes, highest, larger, total, zero_like
 
@@ -101,7 +101,7 @@ def _influence(
     departure = max(skewness, (tails - 1) * np.sqrt(3 * n / 8), (jointly - 1) * np.sqrt(n / 4))
     return square, departure, 1 / max(of_e, of_v)
 
-# %% ../../nbs/engine/score/sandwich.ipynb #24ffe0d5
+# %% ../../nbs/engine/score/sandwich.ipynb #64ad6e82
 class _Pull(NamedTuple):
     """What the `Residuals` and their summands say about leverage."""
 
@@ -113,7 +113,7 @@ class _Pull(NamedTuple):
 
 @kernel()
 def _fill_leverage(
-    pull: _Pull, i: int, e: Lanes, v: Lanes, to_e: float, to_v: float, rho: float, out: Floats
+    pull: _Pull, i: Place, e: Lanes, v: Lanes, to_e: float, to_v: float, rho: float, out: Floats
 ) -> tuple[float, float]:
     """Write edge i's leverages to `out`, which holds zeros, and return their sum and the largest."""
     if not pull.has_all_controls[i]:
@@ -133,7 +133,7 @@ def _fill_leverage(
         peaks = larger(values, peaks)
     return total(sums), highest(peaks)
 
-# %% ../../nbs/engine/score/sandwich.ipynb #b437d101
+# %% ../../nbs/engine/score/sandwich.ipynb #bdfbc30c
 class _Rule(NamedTuple):
     """The arguments of `small_sample_score`, for a table of n rows."""
 
@@ -146,7 +146,7 @@ class _Rule(NamedTuple):
 
 @kernel()
 def _score_edge(
-    i: int,
+    i: Place,
     ends: Floats,
     moments: Floats,
     pull: _Pull,

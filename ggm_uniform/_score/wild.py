@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['row_weights', 'tamed']
 
-# %% ../../nbs/engine/score/wild.ipynb #452be638
+# %% ../../nbs/engine/score/wild.ipynb #4e3471dd
 from dataclasses import replace
 
 import numpy as np
@@ -18,13 +18,14 @@ from .._nuisance.pilot import node_residuals, representative_nodes
 from .._nuisance.selection import ROWS_TO_SPARE
 from .sandwich import shared_volatility
 from .._utils.arrays import Floats
+from .._utils.workers import Workers
 
-# %% ../../nbs/engine/score/wild.ipynb #8b36ec36
-def _uncorrelated(gram: Gram) -> tuple[Floats, int]:
+# %% ../../nbs/engine/score/wild.ipynb #8725bc6d
+def _uncorrelated(gram: Gram, workers: Workers) -> tuple[Floats, int]:
     """Combinations of the columns, (m, n), that share only each row's scale; and their feedback, k."""
     p, n = gram.columns.shape
     if n < ROWS_TO_SPARE * p:
-        return node_residuals(Spectrum(gram, n), representative_nodes(gram)), 6
+        return node_residuals(Spectrum(gram, n), representative_nodes(gram), workers), 6
     variances, vectors = np.linalg.eigh(gram.matrix)
     # Of all whitenings, the symmetric one does not depend on the order of the columns.
     return vectors / np.sqrt(np.maximum(variances, NEGLIGIBLE)) @ vectors.T @ gram.columns, 2
@@ -36,19 +37,19 @@ def row_weights(uncorrelated: Floats, df: float) -> Floats:
     squares /= squares.mean(axis=1, keepdims=True)
     return (df + len(squares)) / (df - 2 + squares.sum(axis=0))
 
-# %% ../../nbs/engine/score/wild.ipynb #241cef2a
+# %% ../../nbs/engine/score/wild.ipynb #ae111dfc
 _TAME = 1.01  # the volatility that costs a hundredth of the rows
 _MOST_ROUNDS = 6  # each shrinks a row by a factor of about sqrt(n) at most
 
 
-def tamed(table: Table) -> tuple[Table, float]:
+def tamed(table: Table, workers: Workers) -> tuple[Table, float]:
     """The table with each row times the root of its weight, and the factor for its standard errors."""
     original = table.gram.columns
     weights = np.ones(original.shape[1])
     found = table
     price = 0.0
     for _ in range(_MOST_ROUNDS):
-        uncorrelated, feedback = _uncorrelated(found.gram)
+        uncorrelated, feedback = _uncorrelated(found.gram, workers)
         if (volatility := shared_volatility(uncorrelated, n_errors=0)) < _TAME:
             break
         df = 4 + 2 / (volatility - 1)

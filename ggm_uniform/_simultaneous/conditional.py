@@ -140,7 +140,7 @@ def _log_p_values(union: Union, scores: Scores) -> Floats:
     log_p = log_counts + np.interp(log_counts, np.log(union.counts), np.log(ratios))
     return np.minimum.accumulate(np.minimum(log_p, 0)) - 1e-12 * _SCORES
 
-# %% ../../nbs/engine/simultaneous/conditional.ipynb #06f0bb6b
+# %% ../../nbs/engine/simultaneous/conditional.ipynb #34425d8a
 _NOISY = 0.006  # the error of a p-value that calls for plain draws
 _AIM = 0.0047  # the error that they bring it down to, so that 0.02 is four times as much
 _PLAIN_BLOCK = 1024
@@ -177,9 +177,7 @@ def _plain_counts(
     n_draws = (_AIM**-2 - error**-2) / 4
     seeds = rng.integers(2**63, size=int(np.ceil(n_draws / _PLAIN_BLOCK)))
     tasks = [seeds[part] for part in slices(len(seeds), 2**20 // work)]
-    maxima = workers.map(
-        _plain_maxima, (pilot, like.is_studentised), tasks, "Draws", require="sharedmem"
-    )
+    maxima = workers.in_threads(_plain_maxima, (pilot, like.is_studentised), tasks)
     scores = like.largest_scores(np.hstack(list(maxima)), pilot.weights)
     return np.exp(np.interp(scores, _SCORES, _log_counts(pilot.weights)))
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Pivots', 'choose_pivots', 'Rivalry', 'compete', 'as_counts']
 
-# %% ../../nbs/engine/simultaneous/pivots.ipynb #d1fd72b4
+# %% ../../nbs/engine/simultaneous/pivots.ipynb #7f69924d
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from .calibration import Bootstrap
 from .families import Statistics
 from .scores import t_quantiles
 from .weights import USUAL_LEVEL, Weights
-from .._utils.arrays import Floats, Ints, aligned
+from .._utils.arrays import Floats, Ints, Place, aligned
 from .._utils.compilation import kernel
 from ggm_uniform._utils.lanes import (
     GROUP_BYTES,
@@ -99,7 +99,7 @@ def choose_pivots(
     cut_offs, ties, slopes = _tie_lines(strata[chosen], weights, bootstrap)
     return Pivots(strata[chosen], shares, cut_offs, ties, slopes, along, stretch), vectors
 
-# %% ../../nbs/engine/simultaneous/pivots.ipynb #38b112b8
+# %% ../../nbs/engine/simultaneous/pivots.ipynb #bd509b5b
 _TWIN = np.float32(0.9999)
 _LEAST_SLOPE = 0.1  # of that between sides of equal weight
 _LANES = GROUP_BYTES // 4
@@ -145,7 +145,7 @@ def _count_twins(correlations: Floats, share: float, rivalry: Rivalry) -> None:
 
 @kernel()
 def _set_bars(pivots: Pivots, least: Floats, strata: Ints, bars: Floats, reach: Floats) -> None:
-    """For each multiplier: what a harmless rival of a stratum stays below, and how far a correlation lifts it."""
+    """For each multiplier: what a stratum's harmless rivals stay below, and how far a correlation lifts one."""
     values, cut_offs = as_lanes(least), as_lanes(pivots.cut_offs)
     along, stretch = as_lanes(pivots.along), as_lanes(pivots.stretch)
     ties, slopes = as_lanes(pivots.ties), as_lanes(pivots.slopes)
@@ -163,7 +163,9 @@ def _set_bars(pivots: Pivots, least: Floats, strata: Ints, bars: Floats, reach: 
 
 
 @kernel()
-def _size_up(pivots: Pivots, stratum: int, sign: float, correlations: Floats, rival: Lanes) -> None:
+def _size_up(
+    pivots: Pivots, stratum: Place, sign: np.float32, correlations: Floats, rival: Lanes
+) -> None:
     """Write a side's correlations with the pivots, its head starts and its gains to `rival`."""
     cut_offs = as_lanes(pivots.cut_offs)
     for k in range(len(cut_offs)):
@@ -175,7 +177,7 @@ def _size_up(pivots: Pivots, stratum: int, sign: float, correlations: Floats, ri
 
 
 @kernel()
-def _challenge(pivots: Pivots, b: int, draw: float, rival: Lanes, least: Lanes) -> None:
+def _challenge(pivots: Pivots, b: Place, draw: float, rival: Lanes, least: Lanes) -> None:
     """Raise the least values of multiplier b."""
     along, stretch = as_lanes(pivots.along), as_lanes(pivots.stretch)
     for k in range(least.shape[1]):

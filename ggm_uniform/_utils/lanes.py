@@ -6,10 +6,10 @@
 __all__ = ['GROUP_BYTES', 'WIDE', 'Lanes', 'as_lanes', 'as_wide_lanes', 'zero_like', 'larger', 'pick', 'root', 'total', 'highest',
            'as_bits', 'first_bit']
 
-# %% ../../nbs/engine/utils/lanes.ipynb #421006c3
+# %% ../../nbs/engine/utils/lanes.ipynb #135419dd
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from llvmlite import ir
@@ -18,7 +18,7 @@ from numba.core.imputils import impl_ret_borrowed
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numba.np.arrayobj import populate_array
 
-# %% ../../nbs/engine/utils/lanes.ipynb #0f0c3f7f
+# %% ../../nbs/engine/utils/lanes.ipynb #7287f175
 GROUP_BYTES = 64
 WIDE = 4  # groups, whose sums do not have to wait for each other
 Lanes = Any  # a group, or an array of groups
@@ -77,9 +77,9 @@ def as_bits(marks: Lanes) -> int:
 
 def first_bit(bits: int) -> int:
     """The lowest of those lanes."""
-    return (bits & -bits).bit_length() - 1
+    return int(bits & -bits).bit_length() - 1
 
-# %% ../../nbs/engine/utils/lanes.ipynb #1a797673
+# %% ../../nbs/engine/utils/lanes.ipynb #50d33c90
 class _Group(types.Type):
     def __init__(self, element: Any, count: int) -> None:
         self.element = element
@@ -91,10 +91,10 @@ class _Group(types.Type):
 class _GroupModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _Group) -> None:
         element = manager.lookup(kind.element).get_value_type()
-        super().__init__(manager, kind, ir.VectorType(element, kind.count))
+        models.PrimitiveModel.__init__(self, manager, kind, ir.VectorType(element, kind.count))
 
 
-def _define_view(function: Callable[..., Any], n_bytes: int, layout: str) -> None:
+def _define_view(function: Callable[..., Any], n_bytes: int, layout: Literal["A", "C"]) -> None:
     def typer(array: Any) -> Any:
         group = _Group(array.dtype, 8 * n_bytes // array.dtype.bitwidth)
         return (
@@ -103,7 +103,6 @@ def _define_view(function: Callable[..., Any], n_bytes: int, layout: str) -> Non
 
     type_callable(function)(lambda _: typer)
 
-    @lower_builtin(function, types.Array)
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = signature.return_type
         old = context.make_array(signature.args[0])(context, builder, values[0])
@@ -115,6 +114,8 @@ def _define_view(function: Callable[..., Any], n_bytes: int, layout: str) -> Non
         data = builder.bitcast(old.data, new.data.type)
         populate_array(new, data, shape, [*strides, size], size, old.meminfo)
         return impl_ret_borrowed(context, builder, kind, new._getvalue())
+
+    lower_builtin(function, types.Array)(emit)
 
 
 _define_view(as_lanes, GROUP_BYTES, "C")

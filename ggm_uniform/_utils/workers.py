@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['one_blas_thread', 'Workers']
 
-# %% ../../nbs/engine/utils/workers.ipynb #b45afeb4
+# %% ../../nbs/engine/utils/workers.ipynb #c9893a80
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -52,7 +52,7 @@ def one_blas_thread() -> Iterator[None]:
             if not _limit_holders:
                 _limit.close()
 
-# %% ../../nbs/engine/utils/workers.ipynb #28127e3c
+# %% ../../nbs/engine/utils/workers.ipynb #31ebfa94
 @dataclass(frozen=True)
 class Workers:
     """Runs tasks through joblib, and shows their progress."""
@@ -76,6 +76,12 @@ class Workers:
                 outcomes = self._in_pool(function, shared, tasks, hints)
             with closing(outcomes):  # or after Ctrl-C the pool might work on in the background
                 yield from self._watch(outcomes, len(tasks), label)
+
+    def in_threads(
+        self, function: Callable[[Any, Any], _Outcome], shared: Any, tasks: Sequence[Any]
+    ) -> Iterator[_Outcome]:
+        """The same for a short step, which is not worth a bar or a journey to other processes."""
+        return replace(self, progress=False).map(function, shared, tasks, "", require="sharedmem")
 
     def _in_pool(
         self,

@@ -31,6 +31,8 @@ def make_table(name: str) -> Any:
         factors = rng.standard_normal((n, 5)) @ rng.normal(0, 0.4, (5, p))
         own = 0.5 * gu.simulate.make_graph("random", p, 11).sample(n, rng)
         return np.log1p(rng.poisson(np.exp(rng.normal(1, 1, p) + factors + own)))
+    if kind == "long tails":
+        return gu.simulate.make_graph("random", p, 11).sample(n, 12, "t5")
     if kind == "serial scans":
         return gu.simulate.make_graph("random", p, 11).sample(n, 12, gu.simulate.serial_noise(0.6))
     if p <= 2000 and n <= 10_000:
@@ -173,6 +175,7 @@ FEATURES: dict[str, Case] = {
 }
 STUDY = gu.simulate.grid(graph="band", n=200, p=20)
 AWKWARD = [
+    "200 x 100, long tails",
     "300 x 600, correlated",
     "5,000 x 400, log counts",
     "3,000 x 600, log counts",
