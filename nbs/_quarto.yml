@@ -163,6 +163,8 @@ website:
               - engine/simultaneous/scan.ipynb
               - engine/simultaneous/pivots.ipynb
               - engine/simultaneous/exceedance.ipynb
+              - engine/simultaneous/pilot.ipynb
+              - engine/simultaneous/reinforcement.ipynb
               - engine/simultaneous/conditional.ipynb
               - engine/simultaneous/combinations.ipynb
               - engine/simultaneous/regions.ipynb

@@ -7,7 +7,7 @@ from scipy import integrate, stats
 from sklearn.dummy import DummyRegressor
 
 import ggm_uniform as gu
-from ggm_uniform._simultaneous import conditional, scan
+from ggm_uniform._simultaneous import pilot, scan
 from ggm_uniform.simulate import make_graph
 
 
@@ -52,12 +52,12 @@ def test_one_edge_keeps_its_own_p_value_however_often_it_is_listed():
 @pytest.mark.parametrize("n_samples", [1, 2])
 def test_a_pilot_gives_the_same_cut_off_in_any_column_order(n_samples, monkeypatch):
     frames = [
-        pd.DataFrame(make_graph("band", 70).sample(100, k)).add_prefix("v")
+        pd.DataFrame(make_graph("band", 130).sample(100, k)).add_prefix("v")
         for k in range(n_samples)
     ]
     fit = gu.infer_edges if n_samples == 1 else gu.compare_groups
     whole = fit(*frames).critical_value
-    monkeypatch.setattr(conditional, "_HELD", 0)
+    monkeypatch.setattr(pilot, "HELD", 0)
     piloted = fit(*frames).critical_value
     reordered = fit(*(frame.iloc[:, ::-1] for frame in frames), n_jobs=1).critical_value
     assert piloted != whole and piloted == pytest.approx(whole, abs=0.01)
@@ -94,8 +94,8 @@ def test_every_adjusted_p_value_is_within_two_hundredths(table, adds_plain_draws
 
 @pytest.mark.parametrize(("unit", "dtype"), [(1e6, np.float32), (1e40, np.float64)])
 def test_a_huge_family_keeps_seven_digits_in_any_units(unit, dtype, monkeypatch, tmp_path):
-    x = make_graph("band", 70).sample(100) * np.r_[unit, np.ones(69)]
-    monkeypatch.setattr(conditional, "_HELD", 0)
+    x = make_graph("band", 130).sample(100) * np.r_[unit, np.ones(129)]
+    monkeypatch.setattr(pilot, "HELD", 0)
     whole = gu.infer_edges(x).to_frame()
     monkeypatch.setattr(scan, "_HUGE", 0)
     result = gu.infer_edges(x)

@@ -22,14 +22,14 @@ BODY = np.linspace(0.01, 0.99, 50)
 TAIL = np.geomspace(0.001, 0.05, 8)  # below that, the plain draws are too few to judge by
 
 
-def correlated_at(correlation: float) -> gu.EdgeResult:
+def correlated_at(correlation: float, n: int) -> gu.EdgeResult:
     """Sixty near copies of one pair, as a learner sees them that removes nothing."""
     from sklearn.dummy import DummyRegressor
 
     rng = np.random.default_rng(0)
-    shared = rng.standard_normal((300, 1))
-    copies = correlation**0.5 * shared + (1 - correlation) ** 0.5 * rng.standard_normal((300, 60))
-    table = np.column_stack([rng.standard_normal(300), copies])
+    shared = rng.standard_normal((n, 1))
+    copies = correlation**0.5 * shared + (1 - correlation) ** 0.5 * rng.standard_normal((n, 60))
+    table = np.column_stack([rng.standard_normal(n), copies])
     return gu.infer_edges(table, gu.edges_of(0, range(61)), nuisance=DummyRegressor(), n_boot=0)
 
 
@@ -63,7 +63,8 @@ def fits() -> dict[str, Callable[[], gu.EdgeResult]]:
         "20 clusters, 200 x 40": fit(
             band.sample(200, 0, clustered_noise(labels, 0.5)), groups=labels
         ),
-        "60 statistics correlated at 0.8": lambda: correlated_at(0.8),
+        "correlated at 0.8, 300 x 61": lambda: correlated_at(0.8, 300),
+        "correlated at 0.8, 3,000 x 61": lambda: correlated_at(0.8, 3000),
         **{
             f"{name}, {len(table):,} x {real[name]}": fit(table.iloc[:, : real[name]])
             for name, table in real_tables().items()
