@@ -104,7 +104,7 @@ def _add_all(columns: Floats, fits: PairFits, few: int, out: Floats) -> None:
     for start in range(0, len(out), few):
         add_up(columns, fits, start, out[start : start + few])
 
-# %% ../../nbs/engine/linear/residuals.ipynb #7168a543
+# %% ../../nbs/engine/linear/residuals.ipynb #0d55ef7a
 class PairErrors(NamedTuple):
     """What an estimated matrix says about m edges, where there are no true residuals.
 
@@ -120,7 +120,7 @@ class PairErrors(NamedTuple):
     rows: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Residuals:
     """The two ends of m edges, each less the fitted part of the other p - 2 variables.
 
@@ -156,6 +156,7 @@ class Residuals:
     slack: Floats | float = 0.0
     stratum: Ints | int = 0
     errors: PairErrors | None = None
+    _ends: Floats | None = None
 
     @classmethod
     def of(
@@ -171,17 +172,16 @@ class Residuals:
             np.arange(2 * m, dtype=np.int32).reshape(m, 2),
             np.tile(np.eye(2), (m, 1, 1)),
         )
-        residuals = cls(summands, fits, n_controls, **more)
-        vars(residuals)["ends"] = summands.columns.reshape(m, 2, -1)  # nothing is left to add up
-        return residuals
+        return cls(summands, fits, n_controls, _ends=summands.columns.reshape(m, 2, -1), **more)
 
-    @cached_property
+    @property
     def ends(self) -> Floats:
         """Both residuals of each edge, (m, 2, width), with the summands' padding."""
-        columns = self.summands.columns
-        out = aligned((len(self.fits.size), 2, columns.shape[1]), columns.dtype)
-        _add_all(columns, self.fits, self.summands.few, out)
-        return out
+        if self._ends is None:  # in Python 3.11 a cached_property would make all threads queue
+            columns = self.summands.columns
+            self._ends = aligned((len(self.fits.size), 2, columns.shape[1]), columns.dtype)
+            _add_all(columns, self.fits, self.summands.few, self._ends)
+        return self._ends
 
     @property
     def source(self) -> Floats:

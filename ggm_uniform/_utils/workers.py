@@ -52,7 +52,7 @@ def one_blas_thread() -> Iterator[None]:
             if not _limit_holders:
                 _limit.close()
 
-# %% ../../nbs/engine/utils/workers.ipynb #31ebfa94
+# %% ../../nbs/engine/utils/workers.ipynb #754415f3
 @dataclass(frozen=True)
 class Workers:
     """Runs tasks through joblib, and shows their progress."""
@@ -92,7 +92,8 @@ class Workers:
     ) -> Generator[_Outcome, None, None]:
         # Asked with a hint, joblib reports one job whatever was configured.
         n_jobs = self.n_jobs or get_active_backend()[1] or -1
-        backend, _ = get_active_backend(prefer="threads", require=hints.get("require"))
+        hints = {"prefer": "threads", "return_as": "generator", "batch_size": 1, **hints}
+        backend, _ = get_active_backend(prefer=hints["prefer"], require=hints.get("require"))
         if (
             isinstance(backend, ThreadingBackend)
             and (n_threads := backend.effective_n_jobs(n_jobs)) > 1
@@ -105,7 +106,6 @@ class Workers:
             # joblib would send it to one worker only, and losing that one would end the run.
             (shared,) = backend.client.scatter([shared], broadcast=True, hash=False)
         call = partial(delayed(function), shared)
-        hints = {"prefer": "threads", "return_as": "generator", "batch_size": 1, **hints}
         if backend.supports_return_generator:
             yield from Parallel(n_jobs, **hints)(map(call, tasks))
             return

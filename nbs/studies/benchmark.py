@@ -71,7 +71,12 @@ def main(wanted: list[str]) -> None:
         if wanted
         else [{"case": name, "seconds": seconds} for name, seconds in start_up_times().items()]
     )
-    for name in [*CASES, *R_CASES]:
+    # A peer runs right after our fit of its table, so that a busy spell of the machine slows both.
+    names = list(CASES)
+    for name in R_CASES:
+        table = name.split(": ")[0]
+        names.insert(1 + [each.split(": ")[0] for each in names].index(table), name)
+    for name in names:
         table = name.split(": ")[0]
         at_hand = " x " in table or table in real_tables()
         if not at_hand or (wanted and not any(word in name for word in wanted)):
