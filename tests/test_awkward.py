@@ -231,3 +231,8 @@ def test_long_memory_is_not_taken_for_omitted_causes():
     graph, noise = gu.simulate.make_graph("independent", 30), gu.simulate.serial_noise(0.9)
     fits = [gu.infer_edges(graph.sample(500, seed, noise), n_boot=0) for seed in range(30)]
     assert sum(fit.p_value <= 0.05 for fit in fits) <= 3
+
+
+def test_a_table_that_is_sorted_by_all_its_columns():
+    answers = rng().integers(1, 6, (300, 2)).astype(float)
+    assert "independent, sorted by 1, 0" in gu.infer_edges(answers[np.lexsort(answers.T)]).summary()

@@ -1,5 +1,8 @@
 """The default cut-off, against closed forms and plain draws."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +10,11 @@ from scipy import integrate, stats
 from sklearn.dummy import DummyRegressor
 
 import ggm_uniform as gu
+from ggm_uniform._score.estimates import Estimates
 from ggm_uniform._simultaneous import pilot, scan
+from ggm_uniform._simultaneous.calibration import Bootstrap
+from ggm_uniform._simultaneous.pivots import Rivalry, choose_pivots, compete
+from ggm_uniform._simultaneous.weights import Weights
 from ggm_uniform.simulate import make_graph
 
 
@@ -103,3 +110,26 @@ def test_a_huge_family_keeps_seven_digits_in_any_units(unit, dtype, monkeypatch,
     pd.testing.assert_frame_equal(result.to_frame(), whole, rtol=1e-3, atol=1e-6)
     result.save(tmp_path / "result")
     pd.testing.assert_frame_equal(gu.load(tmp_path / "result").to_frame(), result.to_frame())
+
+
+def test_the_kernel_gives_the_least_values_of_the_chapter():
+    chapter = Path(__file__).parents[1] / "nbs/method/18_conditional_draws.ipynb"
+    cells = ("".join(cell["source"]) for cell in json.loads(chapter.read_text("utf-8"))["cells"])
+    exec(next(cell for cell in cells if cell.startswith("def least_value")), book := {"np": np})
+
+    rng = np.random.default_rng(0)
+    influence = rng.standard_normal((3000, 40), np.float32) + np.float32(0.3)
+    influence /= np.linalg.norm(influence, axis=1, keepdims=True)
+    members = Estimates.plain(rng.standard_normal(3000), *np.ones((3, 3000)))
+    bootstrap, even = Bootstrap.draw(40, 64, False, rng), Weights.of(np.array([6000]), 1)
+    pivots, vectors = choose_pivots(members, influence, even, bootstrap, 16, rng)
+    rivalry = Rivalry.before(np.zeros((64, 16), np.float32))
+    draws = influence @ np.hstack([bootstrap.multipliers, vectors.T])
+    for block in (slice(1000), slice(1000, None)):  # the second block meets the bound
+        compete(pivots, draws[block], members.sides[:, block], rivalry)
+
+    for vector, found in zip(vectors, rivalry.least.T, strict=True):
+        pivot = np.abs(influence @ vector).argmax()
+        signed = influence * np.sign(influence[pivot] @ vector)
+        expected = [book["least_value"](signed, pivot, draw) for draw in bootstrap.multipliers.T]
+        np.testing.assert_allclose(found, expected, rtol=1e-4)

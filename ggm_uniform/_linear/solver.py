@@ -24,11 +24,16 @@ from ggm_uniform._linear.gram import (
 from .._utils.arrays import Flags, Floats, Ints
 from .._utils.compilation import kernel
 
-# %% ../../nbs/engine/linear/solver.ipynb #b418c05e
+# %% ../../nbs/engine/linear/solver.ipynb #2c6186b6
 _TOLERANCE = 1e-10  # on the optimality conditions, for standardised variables
 _TIED = 1e-100  # a coefficient that counts as selected, and adds nothing
 _MAX_SWEEPS = 200
 _MAX_ROUNDS = 100
+
+
+@kernel()
+def _as_noise(left: float, variance: float) -> float:
+    return np.sqrt(max(left, NEGLIGIBLE * variance))
 
 
 @kernel()
@@ -37,7 +42,7 @@ def _noise_level(variance: float, covariance: Floats, coef: Floats, gradient: Fl
     left = variance
     for a in range(len(coef)):
         left -= coef[a] * (covariance[a] + gradient[a])
-    return np.sqrt(max(left, NEGLIGIBLE * variance))
+    return _as_noise(left, variance)
 
 
 @kernel()
@@ -121,12 +126,12 @@ def _descend(
             noise = _noise_level(variance, covariance, coef, gradient) if square_root else 1.0
             _jump(block, coef, gradient, penalty, noise, square_root)
 
-# %% ../../nbs/engine/linear/solver.ipynb #919f63cf
+# %% ../../nbs/engine/linear/solver.ipynb #55ff376b
 @kernel()
 def _in_play(
     coef: Floats, gradient: Floats, penalty: Floats, noise: float, marks: Flags, places: Ints
 ) -> int:
-    """List the predictors that are in use, or at least tie for it. This is the only pass over all."""
+    """List the predictors that are in use, or at least tie for it."""
     for a in range(len(coef)):
         marks[a] = (coef[a] != 0) | (abs(gradient[a]) > noise * penalty[a] - 10 * _TOLERANCE)
     return list_marked(marks, places)
@@ -168,7 +173,7 @@ def _working_set(
             excess[worst] = excess[place]
     return wanted, gap
 
-# %% ../../nbs/engine/linear/solver.ipynb #d97bf3aa
+# %% ../../nbs/engine/linear/solver.ipynb #c808f572
 @kernel()
 def _mark_ties(coef: Floats, gradient: Floats, in_play: Ints) -> None:
     for a in in_play:
@@ -235,7 +240,7 @@ def _improve(
             left = gradient[node]
             for a in places[:n_used]:
                 left -= coef[a] * gradient[a]
-            noise = np.sqrt(max(left, NEGLIGIBLE * gram.variance[node])) if square_root else 1.0
+            noise = _as_noise(left, gram.variance[node]) if square_root else 1.0
             in_play = places[: _in_play(coef, gradient, penalty, noise, marks, places)]
             size, gaps[place] = _working_set(
                 coef, gradient, penalty, noise, in_play, members, excess

@@ -89,7 +89,7 @@ def _clustered(table: Table, labels: Ints, workers: Workers) -> RowStructure:
         rows, replace(guess, effective_rows=max((n - rows.df_of_covariates) / found, 1))
     )
 
-# %% ../../nbs/engine/score/detection.ipynb #e4a13d8e
+# %% ../../nbs/engine/score/detection.ipynb #677aa83a
 def _sorted_by(table: Table, names: pd.Index, workers: Workers) -> str:
     """What the rows were sorted by, if that explains all their memory."""
     values = table.as_given()
@@ -104,7 +104,8 @@ def _sorted_by(table: Table, names: pd.Index, workers: Workers) -> str:
     )
     stretches.remove(others)
     induced = induced_autocorrelation(n, table.adjustment, stretches)
-    if LagTest.of(others, induced, max(n - table.n_adjusted - stretches.df, 1), workers).in_one:
+    free_rows = max(n - table.n_adjusted - stretches.df, 1)
+    if len(others) and LagTest.of(others, induced, free_rows, workers).in_one:
         return ""
     return quoted(names[keys]) if keys else "a sum of the columns"
 

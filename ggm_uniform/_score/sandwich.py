@@ -101,7 +101,7 @@ def _influence(
     departure = max(skewness, (tails - 1) * np.sqrt(3 * n / 8), (jointly - 1) * np.sqrt(n / 4))
     return square, departure, 1 / max(of_e, of_v)
 
-# %% ../../nbs/engine/score/sandwich.ipynb #64ad6e82
+# %% ../../nbs/engine/score/sandwich.ipynb #95a28121
 class _Pull(NamedTuple):
     """What the `Residuals` and their summands say about leverage."""
 
@@ -115,7 +115,7 @@ class _Pull(NamedTuple):
 def _fill_leverage(
     pull: _Pull, i: Place, e: Lanes, v: Lanes, to_e: float, to_v: float, rho: float, out: Floats
 ) -> tuple[float, float]:
-    """Write edge i's leverages to `out`, which holds zeros, and return their sum and the largest."""
+    """Write the leverages that edge i has to their places in `out`; return their sum and the largest."""
     if not pull.has_all_controls[i]:
         summed = largest = 0.0
         for place, row in enumerate(pull.watched):

@@ -52,10 +52,10 @@ def one_blas_thread() -> Iterator[None]:
             if not _limit_holders:
                 _limit.close()
 
-# %% ../../nbs/engine/utils/workers.ipynb #754415f3
+# %% ../../nbs/engine/utils/workers.ipynb #746ff214
 @dataclass(frozen=True)
 class Workers:
-    """Runs tasks through joblib, and shows their progress."""
+    """Runs tasks where joblib's configuration says, and shows their progress."""
 
     n_jobs: int | None = None
     progress: bool | str = "auto"
