@@ -25,6 +25,7 @@ from .._utils.workers import Workers
 # %% ../../nbs/engine/simultaneous/scan.ipynb #920a24ab
 BLOCK = 512, 4096  # the fewest and the most statistics in one matrix product
 CACHED = 2**20  # statistics times rows whose influence values stay in the cache
+_FEWEST = 64  # with fewer, a product takes as long as reading the multipliers does
 _ROW_COST = 300  # multiplications of the product that take as long as scoring one row of one edge
 
 
@@ -48,7 +49,7 @@ class Stream:
     def _block(self) -> int:
         """The statistics in one product: fewer if the table is long, or the draws are very many."""
         size = int(np.clip(CACHED // self._n_rows, *BLOCK))
-        return min(size, max(3 * 2**18 // max(self.n_draws, 1), 64))
+        return min(size, max(3 * 2**18 // max(self.n_draws, 1), _FEWEST))
 
     def evaluate(self, members: Family, block: slice) -> tuple[Statistics, Floats]:
         """The estimates of a block, and one influence value for each multiplier."""
@@ -73,9 +74,11 @@ class Stream:
 
     def tasks(self, length: int, multiple: int = 1) -> list[slice]:
         """Cut `length` members into tasks of a fraction of a second, whatever the number of workers."""
-        work = self._n_rows * _ROW_COST + self.calibration.multipliers.size
+        scoring = self._n_rows * _ROW_COST
+        work = scoring + self.calibration.multipliers.size
+        fewest = min(_FEWEST, 2**28 // scoring)
         # Many edges afford longer tasks, which span more sources.
-        size = min(max(length // 24, 2**28 // work), 2**36 // work, 2**16)
+        size = min(max(length // 24, 2**28 // work, fewest), 2**36 // work, 2**16)
         size = size // self._block * self._block or size
         return slices(length, max(1, size // multiple) * multiple)
 

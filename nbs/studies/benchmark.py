@@ -82,7 +82,8 @@ def main(wanted: list[str]) -> None:
         if not at_hand or (wanted and not any(word in name for word in wanted)):
             continue
         if name in CASES:
-            command = [sys.executable, __file__, "--one", name]
+            # A process starts with the peak memory of its parent, so a small shell goes between.
+            command = ["sh", "-c", '"$@"; exit', "sh", sys.executable, __file__, "--one", name]
             rows.append(
                 {
                     "case": name,
