@@ -42,13 +42,13 @@ def fits() -> dict[str, Callable[[], gu.EdgeResult]]:
     """The families, by name."""
     labels = np.arange(200) // 10
     band = make_graph("band", 40)
-    real = {
-        "Sachs, raw": 11,
-        "fMRI": 31,
-        "breast cancer": 30,
-        "questionnaire": 25,
-        "gene expression": 100,
-        "stock returns": 60,
+    widths = {
+        "Sachs, raw": [11],
+        "fMRI": [31],
+        "breast cancer": [30],
+        "questionnaire": [25],
+        "gene expression": [100],
+        "stock returns": [60, 452],
     }
     return {
         "band graph, 200 x 100": fit(make_graph("band", 100).sample(200)),
@@ -66,9 +66,9 @@ def fits() -> dict[str, Callable[[], gu.EdgeResult]]:
         "correlated at 0.8, 300 x 61": lambda: correlated_at(0.8, 300),
         "correlated at 0.8, 3,000 x 61": lambda: correlated_at(0.8, 3000),
         **{
-            f"{name}, {len(table):,} x {real[name]}": fit(table.iloc[:, : real[name]])
+            f"{name}, {len(table):,} x {width}": fit(table.iloc[:, :width])
             for name, table in real_tables().items()
-            if name in real
+            for width in widths.get(name, [])
         },
     }
 
