@@ -1201,6 +1201,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                    'ggm_uniform/_score/methods.py'),
                                             'ggm_uniform._score.methods.Method.fit': ( 'engine/score/methods.html#method.fit',
                                                                                        'ggm_uniform/_score/methods.py'),
+                                            'ggm_uniform._score.methods.Method.footprint': ( 'engine/score/methods.html#method.footprint',
+                                                                                             'ggm_uniform/_score/methods.py'),
                                             'ggm_uniform._score.methods.Method.is_studentised': ( 'engine/score/methods.html#method.is_studentised',
                                                                                                   'ggm_uniform/_score/methods.py'),
                                             'ggm_uniform._score.methods.Method.is_symmetric': ( 'engine/score/methods.html#method.is_symmetric',

@@ -72,6 +72,10 @@ class Method(Protocol):
         Their standard errors are then never below the classical one.
         """
 
+    @property
+    def footprint(self) -> int:
+        """How many times the default's working memory it takes to score an edge."""
+
     def suited_to(self, task: Task, options: Options, rng: np.random.Generator) -> "Method":
         """This method with whatever it measures or draws once for a table."""
 
@@ -93,6 +97,7 @@ class DefaultMethod:
     is_weighted: bool = False
     is_symmetric = True
     is_studentised = True
+    footprint = 1
 
     def suited_to(self, task: Task, options: Options, rng: np.random.Generator) -> Method:
         """This method with the table's shared volatility, and its spread."""
@@ -142,6 +147,7 @@ class MatrixMethod:
     source: MatrixSource
     is_symmetric = True
     is_studentised = True
+    footprint = 1
 
     def suited_to(self, task: Task, options: Options, rng: np.random.Generator) -> Method:
         """It needs nothing more from the table."""
@@ -161,6 +167,7 @@ class MatrixMethod:
 class _PlainSandwich:
     is_symmetric = False
     is_studentised = False
+    footprint = 8
 
     def score(
         self, residuals: Residuals, rows: Rows, folds: Ints | None

@@ -53,7 +53,8 @@ class Stream:
 
     def evaluate(self, members: Family, block: slice) -> tuple[Statistics, Floats]:
         """The estimates of a block, and one influence value for each multiplier."""
-        step = max(CACHED // self._n_rows, 1)
+        footprint = max(sample.method.footprint for sample in self.family.pool.samples)
+        step = max(CACHED // (self._n_rows * footprint), 1)
         estimates = []
         influence = []
         for start in range(block.start, block.stop, step):
