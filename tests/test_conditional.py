@@ -1,6 +1,7 @@
 """The default cut-off, against closed forms and plain draws."""
 
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.dummy import DummyRegressor
 
 import ggm_uniform as gu
 from ggm_uniform._score.estimates import Estimates
-from ggm_uniform._simultaneous import pilot, scan
+from ggm_uniform._simultaneous import pilot, reinforcement, scan
 from ggm_uniform._simultaneous.calibration import Bootstrap
 from ggm_uniform._simultaneous.pivots import Rivalry, choose_pivots, compete
 from ggm_uniform._simultaneous.weights import Weights
@@ -97,6 +98,30 @@ def test_every_adjusted_p_value_is_within_two_hundredths(table, adds_plain_draws
         result = gu.infer_edges(table, random_state=seed)
         assert np.abs(result._findings.null.p_upper(scores) - levels).max() < 0.02
         assert ("plain ones" in result.summary()) == adds_plain_draws
+
+
+def test_plain_draws_wait_for_a_large_p_value_and_change_no_other_answer(monkeypatch, tmp_path):
+    x = gu.datasets.load_sachs().to_numpy()[:200]
+    eager = gu.infer_edges(x)
+    table = eager.to_frame()
+    result = gu.infer_edges(x)
+    with monkeypatch.context() as patch:
+        patch.delattr(reinforcement, "_maxima")
+        assert result.summary() == eager.summary() and result.select().equals(eager.select())
+        assert result.select("bands").equals(table[table.significant])
+        assert result.adjacency("fdr").equals(eager.adjacency("fdr"))
+        with pytest.raises(NameError):
+            result.to_frame()
+    assert pickle.loads(pickle.dumps(result)).to_frame().equals(table)
+    result.save(tmp_path / "result")
+    assert gu.load(tmp_path / "result").to_frame().equals(table)
+
+
+@pytest.mark.parametrize("alpha", [0.01, 0.09, 0.1, 0.11, 0.3, 0.9])
+def test_the_cut_off_has_its_own_p_value_on_both_sides_of_the_plain_draws(alpha):
+    null = gu.infer_edges(gu.datasets.load_sachs()[:200])._findings.null
+    assert null.p_upper(null.upper(alpha)) == pytest.approx(alpha)
+    assert np.all(np.diff(null.finished.log_p) < 0)
 
 
 @pytest.mark.parametrize(("unit", "dtype"), [(1e6, np.float32), (1e40, np.float64)])

@@ -14,6 +14,10 @@ def limit(n_runs):
     return binom.ppf(0.999, n_runs, 0.05) / n_runs
 
 
+def rejects(result):
+    return result.statistic > result.critical_value
+
+
 def rates(n_runs, **design):
     runs = [edge_trial(np.random.default_rng([7, run]), **design) for run in range(n_runs)]
     return {name: np.mean([run[name] for run in runs]) for name in runs[0]}
@@ -87,7 +91,7 @@ AWKWARD = {
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_tables_without_edges(name):
     found = [
-        gu.infer_edges(AWKWARD[name](np.random.default_rng([8, run]))).p_value <= 0.05
+        rejects(gu.infer_edges(AWKWARD[name](np.random.default_rng([8, run]))))
         for run in range(200)
     ]
     assert np.mean(found) <= limit(200)
@@ -96,7 +100,7 @@ def test_awkward_tables_without_edges(name):
 def test_comparison_of_equal_strong_graphs():
     truth, rng = make_graph("chain", 15), np.random.default_rng(9)
     found = [
-        gu.compare_groups(truth.sample(80, rng), truth.sample(300, rng)).p_value <= 0.05
+        rejects(gu.compare_groups(truth.sample(80, rng), truth.sample(300, rng)))
         for _ in range(200)
     ]
     assert np.mean(found) <= limit(200)

@@ -86,6 +86,11 @@ def test_every_back_end_gives_the_same_answers(backend):
     assert there[1].equals(gu.simulate.run_study(gu.simulate.edge_trial, designs, 40, n_jobs=1))
 
 
+def test_tasks_that_prefer_processes_get_them():
+    where = Workers(2).map(lambda *_: os.getpid(), None, range(2), "", prefer="processes")
+    assert os.getpid() not in list(where)
+
+
 @pytest.mark.parametrize("progress", ["auto", True])
 def test_no_error_stream(table, same, monkeypatch, progress):
     expected = gu.infer_edges(table)

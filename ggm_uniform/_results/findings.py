@@ -96,6 +96,10 @@ class Findings:
         gain = sidak_critical_value(len(scores), USUAL_LEVEL) / null.upper(USUAL_LEVEL)
         return scores.widened(max(gain, 1.0))
 
+    def bands(self, rows: slice | Ints) -> tuple[Floats, Floats, Floats, Floats]:
+        """The simultaneous bands of some rows: of the coefficients, then of the correlations."""
+        return self.for_coefficients(self.scores, self.null).bands(rows, self.critical_value)
+
     def labels(self, rows: Ints) -> list[Edge]:
         """The names of the two ends of each row."""
         source, target = (self.nodes.names[end].tolist() for end in self.edges.take(rows))

@@ -32,7 +32,9 @@ def false_discovery_list(findings: Findings, alpha: float) -> tuple[Ints, Floats
     """The rows whose q-value is at most `alpha`, and those values. None exceeds its `p_adjusted`."""
     require_level(alpha)
     rows, q = q_values(findings.scores, alpha)
-    q = np.minimum(q, findings.null.p_upper(findings.scores.of(rows)))
+    scores = findings.scores.of(rows)
+    beyond = scores > findings.null.upper(alpha)  # the other adjusted p-values cannot matter
+    q[beyond] = np.minimum(q[beyond], findings.null.p_upper(scores[beyond]))
     return rows[q <= alpha], q[q <= alpha]
 
 

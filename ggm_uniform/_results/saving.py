@@ -22,7 +22,13 @@ from .. import __version__
 from .._input.edges import EdgeSet, Nodes
 from .findings import DIFFERENCES, EDGES, Evidence, Findings, SavedFit
 from .._simultaneous.discoveries import StepDown
-from .._simultaneous.nulls import BootstrapNull, Null, SidakNull, TabulatedNull
+from ggm_uniform._simultaneous.nulls import (
+    BootstrapNull,
+    DeferredNull,
+    Null,
+    SidakNull,
+    TabulatedNull,
+)
 from .._simultaneous.scores import Scores
 from .._utils.files import replacing
 
@@ -88,6 +94,7 @@ _NULLS: dict[str, Callable[..., Null]] = {
 
 def write_result(findings: Findings, evidence: Evidence, path: Path) -> None:
     """Write a result to `path`, or leave that as it was."""
+    null = findings.null.finished if isinstance(findings.null, DeferredNull) else findings.null
     about = {
         "format": FORMAT,
         "version": __version__,
@@ -97,15 +104,13 @@ def write_result(findings: Findings, evidence: Evidence, path: Path) -> None:
         "facts": findings.facts,
         "header": _encode_index(findings.nodes.header),
         "samples": _encode(findings.sample_names),
-        "null": next(name for name, kind in _NULLS.items() if kind is type(findings.null)),
+        "null": next(name for name, kind in _NULLS.items() if kind is type(null)),
     }
     records: dict[str, Any] = {
         "statistics": findings.scores.statistics,
         "step_down": evidence.step_down,
     }
-    groups = {name: record._asdict() for name, record in records.items()} | {
-        "null": vars(findings.null)
-    }
+    groups = {name: record._asdict() for name, record in records.items()} | {"null": vars(null)}
     arrays = {
         f"{group}/{name}": array for group, named in groups.items() for name, array in named.items()
     }

@@ -45,13 +45,12 @@ def edge_table(findings: Findings, rows: Ints | None) -> pd.DataFrame:
     numbers = np.empty((len(NUMBERS), length))
     significant = np.empty(length, bool)
     ends = np.empty((2, length), np.int32)
-    family = findings.for_coefficients(findings.scores, findings.null)
     for block in slices(length, 2**16):
         chosen = block if rows is None else rows[block]
         estimates = findings.scores.estimates(chosen)
         z, strata = findings.scores.unweighted(chosen)
         scores = z * findings.scores.weights.factors[strata]
-        bands = family.bands(chosen, findings.critical_value)
+        bands = findings.bands(chosen)
         numbers[:5, block] = (
             estimates.coef,
             estimates.coef_error,

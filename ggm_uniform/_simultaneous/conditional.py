@@ -6,6 +6,7 @@
 __all__ = ['Tally', 'ConditionalScan']
 
 # %% ../../nbs/engine/simultaneous/conditional.ipynb #8b4cca7f
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -22,10 +23,16 @@ from ggm_uniform._simultaneous.calibration import (
 )
 from .exceedance import Union, union_chances
 from .families import Family, Statistics, with_fields
-from .nulls import Null, TabulatedNull
-from .pilot import HELD, Pilot
+from .nulls import TILT, DeferredNull, Null, TabulatedNull
+from .pilot import Pilot
 from .pivots import Pivots, Rivalry, as_counts, choose_pivots, compete
-from .reinforcement import FEW_UNITS, plain_scores, work_of_draw
+from ggm_uniform._simultaneous.reinforcement import (
+    FEW_UNITS,
+    draws_needed,
+    most_units_held,
+    plain_scores,
+    work_of_draw,
+)
 from .scan import Scan, Stream, gather, raise_maxima, visit
 from .scores import Scores
 from .weights import USUAL_LEVEL, Weights
@@ -85,7 +92,7 @@ def _round(
     most_units: int,
     rng: np.random.Generator,
     workers: Workers,
-) -> tuple[Scores, Union, Pilot]:
+) -> tuple[Scores, Union]:
     bootstrap = Bootstrap.draw(
         family.pool.n_units, n_draws, needs_studentising(family), rng, most_units
     )
@@ -96,7 +103,7 @@ def _round(
     crossed = replace(bootstrap, multipliers=np.hstack([bootstrap.multipliers, vectors.T]))
     scores, (rivalry, maxima) = _pass(Stream(family, crossed), pilot, pivots, workers)
     conditional, caps, plain = as_counts(pivots, rivalry.least, maxima[0], pilot.weights, bootstrap)
-    return scores, union_chances(conditional, caps, rivalry.largest / rivalry.total, plain), pilot
+    return scores, union_chances(conditional, caps, rivalry.largest / rivalry.total, plain)
 
 
 def _log_p_values(union: Union, scores: Scores) -> Floats:
@@ -106,13 +113,19 @@ def _log_p_values(union: Union, scores: Scores) -> Floats:
         union.chances / union.counts, 1 / len(scores)
     )  # no chance is below one member's
     log_p = log_counts + np.interp(log_counts, np.log(union.counts), np.log(ratios))
-    return np.minimum.accumulate(np.minimum(log_p, 0)) - 1e-12 * _SCORES
+    return np.minimum.accumulate(np.minimum(log_p, 0)) - TILT * _SCORES
+
+
+def _with_plain_draws(union: Union, scores: Scores, draw: Callable[[], Floats]) -> Floats:
+    """The same, after making some plain draws."""
+    counts = np.exp(np.interp(draw(), _SCORES, _log_counts(scores.weights)))
+    return _log_p_values(union.with_plain(counts), scores)
 
 # %% ../../nbs/engine/simultaneous/conditional.ipynb #24788614
 _ROUNDS = [(64, 128), (96, 384), (192, 2048)]  # pivots and multipliers
 _LEVEL_ERROR = 0.002  # 1,000 plain draws have 0.007
 _NOISY = 0.0055  # the error of any p-value
-_SMALL = 2**22  # the work of one plain draw
+_SMALL, _AFFORDABLE = 2**22, 2**25  # the work of one plain draw
 _CHEAP = 2**33  # multiplications
 
 
@@ -130,27 +143,30 @@ class ConditionalScan(Scan):
         """Estimate every member of `family`, and the distribution of their largest score."""
         rng = np.random.default_rng(seed)
         n_units = family.pool.n_units
-        is_small = work_of_draw(len(family), n_units) <= _SMALL
-        more_units = int(np.clip(HELD // len(family), FEW_UNITS, MAX_UNITS))
+        work = work_of_draw(len(family), n_units)
         with one_blas_thread():
             for number, (n_pivots, n_draws) in enumerate(_ROUNDS):
-                most_units = more_units if number else FEW_UNITS
-                scores, union, pilot = _round(family, n_pivots, n_draws, most_units, rng, workers)
-                is_noisy = is_small and union.errors.max() > _NOISY
-                needs_unfolding = is_noisy and not number and n_units > FEW_UNITS
+                most_units = most_units_held(family) if number else FEW_UNITS
+                scores, union = _round(family, n_pivots, n_draws, most_units, rng, workers)
+                is_noisy = union.errors.max() > _NOISY
+                needs_unfolding = is_noisy and work <= _SMALL and not number and n_units > FEW_UNITS
                 if union.error_at(USUAL_LEVEL) < _LEVEL_ERROR and not needs_unfolding:
                     break
-        plain: Floats = np.empty(0)
-        if is_noisy:
-            plain = plain_scores(
-                pilot, needs_studentising(family), union.errors.max(), rng, workers
-            )
-            union = union.with_plain(np.exp(np.interp(plain, _SCORES, _log_counts(pilot.weights))))
         log_p = _log_p_values(union, scores)
-        null = TabulatedNull(
-            _SCORES, log_p, n_pivots, n_draws, union.error_at(USUAL_LEVEL), len(plain)
-        )
+        table = _SCORES, log_p, n_pivots, n_draws, union.error_at(USUAL_LEVEL)
+        null = TabulatedNull(*table)
+        if is_noisy and work <= _AFFORDABLE:
+            n_plain = draws_needed(union.errors.max())
+            draw = partial(plain_scores, family, n_plain, int(rng.integers(2**63)), workers)
+            sharpen = partial(_with_plain_draws, union, scores, draw)
+            null = DeferredNull(*table, n_plain, sharpen=sharpen)
         return cls(Stream(family, Sidak()), workers, scores, np.zeros((2, N_STRATA, 0)), seed, null)
+
+    @property
+    def quick_null(self) -> Null:
+        """That of the conditional draws alone."""
+        null = self.tabulated
+        return TabulatedNull(null.scores, null.log_p, null.n_pivots, null.n_draws, null.error)
 
     @cached_property
     def null(self) -> Null:

@@ -43,7 +43,7 @@ def step_down(scan: Scan) -> StepDown:
         nested = stream.calibration.nested_p_values(
             scores.of(rows), scores.estimates(rows).sides, scores.weights, draws, others
         )
-    nested = np.minimum(nested, scan.null.p_upper(scores.of(rows)))  # whatever the rounding
+    nested = np.minimum(nested, scan.quick_null.p_upper(scores.of(rows)))  # whatever the rounding
     return StepDown(rows, np.maximum.accumulate(nested[::-1])[::-1])
 
 # %% ../../nbs/engine/simultaneous/discoveries.ipynb #f756d8d0

@@ -43,7 +43,12 @@ class Pilot:
                     max(_SMALLEST_PILOT, min(size // _PILOT_SHARE, _LARGEST_PILOT)), rng
                 )
             )
-        stream = replace(stream, family=family)
+        return cls.from_all(replace(stream, family=family), size, workers)
+
+    @classmethod
+    def from_all(cls, stream: Stream, size: int, workers: Workers) -> "Pilot":
+        """Evaluate all of the stream's family, which stands for one of this `size`."""
+        family = stream.family
         label = "Pilot" if len(family) < size else "Edges"
         influence = np.empty((len(family), len(stream.calibration.multipliers)), np.float32)
         tasks = stream.tasks(len(family))

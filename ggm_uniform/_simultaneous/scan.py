@@ -197,6 +197,11 @@ class Scan:
         weights = self.scores.among(rows).weights
         return self.stream.calibration.null(partial(self.maxima_of, rows), weights)
 
+    @property
+    def quick_null(self) -> Null:
+        """`null`, or a version whose large p-values are rougher and take no further draws."""
+        return self.null
+
     @cached_property
     def null(self) -> Null:
         """The distribution of the largest score in the family."""

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from .._api.inference import infer_edges
+from .._results.questions import false_discovery_list
 from .._results.result import EdgeResult
 from ._graphs import GaussianGraph, make_graph
 from ._noise import Noise
@@ -23,22 +24,21 @@ def score_result(result: EdgeResult, truth: GaussianGraph) -> dict[str, float]:
     every band holds its true value. `power` is the share of true edges found, and `fdr` the share
     of false ones among those that `select("fdr")` chooses.
     """
-    table = result.to_frame()
-    if table.source.dtype.kind != "i":
+    findings = result._findings  # to_frame() would make draws for p-values that are not needed
+    names = findings.nodes.names
+    if names.dtype.kind != "i":
         raise TypeError("score_result needs a fit to an array, so that its columns are numbered.")
-    pairs = table.source.to_numpy(), table.target.to_numpy()
+    pairs = tuple(names.to_numpy()[end] for end in findings.edges.take(slice(None)))
     coef = truth.coefficients[pairs]
     partial = truth.partial_correlations[pairs]
-    found = table.significant.to_numpy()
+    lower, upper, partial_lower, partial_upper = findings.bands(slice(None))
+    found = np.isin(np.arange(len(coef)), findings.significant)
     real = coef != 0
-    chosen = result.select("fdr").index
+    chosen, _ = false_discovery_list(findings, findings.alpha)
     return {
-        "false_edge": np.any(found & ~real),
-        "coverage": np.all((table.lower.to_numpy() <= coef) & (coef <= table.upper.to_numpy())),
-        "coverage_partial": np.all(
-            (table.partial_corr_lower.to_numpy() <= partial)
-            & (partial <= table.partial_corr_upper.to_numpy())
-        ),
+        "false_edge": float(np.any(found & ~real)),
+        "coverage": float(np.all((lower <= coef) & (coef <= upper))),
+        "coverage_partial": float(np.all((partial_lower <= partial) & (partial <= partial_upper))),
         "power": found[real].mean() if real.any() else np.nan,
         "fdr": np.sum(~real[chosen]) / max(len(chosen), 1),
     }
