@@ -1,15 +1,16 @@
 # Every target sets up what it needs, inside this folder and from the versions in constraints.txt.
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
-INSTALL := "$(BIN)/python" -m pip install --quiet --constraint constraints.txt --editable
+INSTALL := "$(BIN)/python" -m pip install --quiet --no-compile --constraint constraints.txt --editable
 TOO_OLD := Python 3.11 or later is needed, and $(PYTHON) is %d.%d. Name a newer one: make $(MAKECMDGOALS) PYTHON=python3.12
 QUARTO_VERSION := 1.9.38
 # With Quarto already installed: make docs QUARTO=quarto
 QUARTO ?= micromamba run --prefix "$(CURDIR)/.tools/quarto" quarto
 TOOLS := $(if $(findstring micromamba,$(QUARTO)),.tools/quarto)
-BUILD_DOCS := "$(BIN)/python" tools/build_docs.py $(QUARTO)
 STUDIES := paper calibration lookalikes robustness awkward shuffles questions routes draws benchmark
 export PATH := $(BIN):$(PATH)
+# Python compiles and keeps only the modules that are used, which is quicker than pip doing all.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test synced lint golden pytest notebooks ci
 .PHONY: lab export outputs docs current-docs serve handouts $(STUDIES)
@@ -33,7 +34,7 @@ golden: synced
 	"$(BIN)/pytest" --quiet tests/test_golden.py
 
 pytest: golden
-	"$(BIN)/pytest" --quiet --numprocesses 2 --dist worksteal --ignore tests/test_golden.py
+	"$(BIN)/pytest" --quiet --numprocesses 2 --dist load --maxschedchunk 1 --ignore tests/test_golden.py
 
 # tests/test_handouts.py runs the chapters and tutorials.
 notebooks: golden
@@ -42,6 +43,7 @@ notebooks: golden
 ci: $(TOOLS) current-docs test
 
 lab: .venv/full
+	$(INSTALL) ".[jupyter]"
 	"$(BIN)/jupyter" lab nbs
 
 # Kernels that were compiled from earlier source are never used again, and only take up room.
@@ -55,10 +57,10 @@ outputs: export
 	"$(BIN)/nbdev-clean"
 
 docs: .venv/full $(TOOLS)
-	$(BUILD_DOCS)
+	"$(BIN)/python" tools/build_docs.py $(QUARTO)
 
 current-docs: synced $(TOOLS)
-	"$(BIN)/python" tools/unchanged.py README.md docs -- $(BUILD_DOCS)
+	"$(BIN)/python" tools/unchanged.py README.md docs -- "$(BIN)/python" tools/manual.py $(QUARTO)
 
 serve:
 	$(PYTHON) -m http.server --bind 127.0.0.1 --directory _docs
@@ -76,7 +78,7 @@ $(STUDIES): .venv/full
 	touch $@
 
 .venv/full: .venv/core
-	$(INSTALL) ".[dev,jupyter,dask]"
+	$(INSTALL) ".[dev,dask]"
 	touch $@
 
 .tools/quarto:

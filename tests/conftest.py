@@ -11,6 +11,12 @@ matplotlib.use("Agg")
 threadpool_limits(1)  # the tests already run in parallel
 
 
+def pytest_collection_modifyitems(items):
+    """Start with the slow tests, so that no process is left alone with one at the end."""
+    slow = ("test_handouts", "test_error_rates", "test_processes")
+    items.sort(key=lambda item: item.path.stem not in slow)
+
+
 @pytest.fixture(params=[80, 400], ids=["selected controls", "all controls"])
 def table(request):
     """Twelve named columns with a band graph, short enough to need selection or long enough not to."""

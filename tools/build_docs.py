@@ -10,7 +10,7 @@ import sys
 import checks
 from finishing import finish
 from handouts import NBS, ROOT
-from manual import MANUAL, write_manual
+from manual import write_manual
 from search_index import index_reference
 from staging import stage
 
@@ -27,15 +27,12 @@ def main(quarto: list[str]) -> None:
     finish(SITE, notebooks)
     index_reference(SITE)
     write_manual(staged, quarto)
-    shutil.rmtree(staged)
     pages = list(SITE.rglob("*.html"))
-    if faults := [
-        *checks.broken_links(pages, checks.HTML_LINK),
-        *checks.broken_links([ROOT / "README.md", *MANUAL.rglob("*.md")], checks.MARKDOWN_LINK),
-        *checks.bad_tags(pages),
-        *checks.misprinted(SITE),
-    ]:
-        sys.exit("Broken links and other faults:\n" + "\n".join(faults))
+    checks.require_none(
+        checks.broken_links(pages, checks.HTML_LINK)
+        + checks.bad_tags(pages)
+        + checks.misprinted(SITE)
+    )
     print("The site is in _docs/. Its search needs a server: run `make serve`.")
 
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+import sys
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -13,6 +14,12 @@ HTML_LINK = re.compile(r'<(?:a|img|link|script)\b[^>]*?(?:href|src)="([^"]*)"')
 FROM_OUTSIDE = re.compile(r'<(?:img|link|script)\b[^>]*?(?:href|src)="(?:https?:)?//[^>]*>')
 WITHOUT_ALT = re.compile(r'<img\b(?![^>]*\balt="[^"])[^>]*>')
 PRINTED_CODE = re.compile(r'<code class="sourceCode python">(.*?)</code>', re.S)
+
+
+def require_none(faults: list[str]) -> None:
+    """End the build if there are any."""
+    if faults:
+        sys.exit("Broken links and other faults:\n" + "\n".join(faults))
 
 
 def local(link: str) -> bool:

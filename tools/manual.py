@@ -1,13 +1,15 @@
-"""Render the Markdown manual (docs/) and README.md."""
+"""Render the Markdown manual (docs/) and README.md. The arguments are the command that runs Quarto."""
 
 import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
-from checks import MARKDOWN_LINK, local
+from checks import MARKDOWN_LINK, broken_links, local, require_none
 from handouts import ROOT
+from staging import stage
 
 MANUAL = ROOT / "docs"
 
@@ -52,3 +54,9 @@ def write_manual(staged: Path, quarto: list[str]) -> None:
         text = relink(text, page, home)
         if not home.exists() or home.read_text("utf-8") != text:  # tests may be reading README.md
             home.write_text(text, "utf-8")
+    shutil.rmtree(staged)
+    require_none(broken_links([ROOT / "README.md", *MANUAL.rglob("*.md")], MARKDOWN_LINK))
+
+
+if __name__ == "__main__":
+    write_manual(stage(), sys.argv[1:])

@@ -12,3 +12,4 @@ jobs:
           python-version: "3.11"
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+      - run: make docs

@@ -53,6 +53,11 @@ def fit(**options: Any) -> Case:
     return lambda x: lambda: call(x)
 
 
+def fit_with_table(x: Any) -> Callable[[], Any]:
+    """A fit and its whole table, which needs the large p-values too."""
+    return lambda: gu.infer_edges(x, progress=False).to_frame()
+
+
 def after_fit(use: Callable[[gu.EdgeResult], Any]) -> Case:
     """Something done with a finished fit."""
 
@@ -196,7 +201,11 @@ SPECIAL: dict[str, dict[str, Case]] = {
         "GraphicalLassoCV": graphical_lasso,
     },
     "500 x 2,000": {"fit": fit(), "no bootstrap": fit(n_boot=0)},
-    **{table: {"fit": fit()} for table in [*AWKWARD, "Sachs, logs", "stock returns", "riboflavin"]},
+    **{table: {"fit": fit()} for table in [*AWKWARD, "Sachs, logs", "riboflavin"]},
+    **{
+        table: {"fit": fit(), "fit and to_frame": fit_with_table}
+        for table in ["200 x 100, long tails", "stock returns"]
+    },
     "questionnaire": {"fit": fit(), "differences": FEATURES["differences"]},
     "5,000 x 10": {"100,000 plain draws": fit(n_boot=100_000)},
     "200 x 50,000": {
