@@ -206,6 +206,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                      'ggm_uniform/_input/edges.py'),
                                           'ggm_uniform._input.edges.Nodes.names': ( 'engine/input/edges.html#nodes.names',
                                                                                     'ggm_uniform/_input/edges.py'),
+                                          'ggm_uniform._input.edges._can_be_label': ( 'engine/input/edges.html#_can_be_label',
+                                                                                      'ggm_uniform/_input/edges.py'),
                                           'ggm_uniform._input.edges._distinct': ( 'engine/input/edges.html#_distinct',
                                                                                   'ggm_uniform/_input/edges.py'),
                                           'ggm_uniform._input.edges.edges_between': ( 'engine/input/edges.html#edges_between',

@@ -1,15 +1,28 @@
 """The student copies. This is also the one run that the chapters and tutorials get."""
 
+import multiprocessing
 import os
 import re
-import subprocess
-import sys
 
 import nbformat
 import pytest
+from execnb.shell import CaptureShell
 from handouts import NBS, PAGES, read, split, student_copy, write_handouts
+from threadpoolctl import threadpool_limits
 
-RUN = "from execnb.shell import CaptureShell; CaptureShell().execute('page.ipynb', exc_stop=True)"
+# Each page gets a process of its own, from a server that has done the slow imports once.
+PROCESSES = multiprocessing.get_context("forkserver")
+PROCESSES.set_forkserver_preload(
+    [
+        "execnb.shell",
+        "ggm_uniform",
+        "matplotlib.pyplot",
+        "nbformat",
+        "pytest",
+        "scipy.stats",
+        "sklearn.linear_model",
+    ]
+)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
 
@@ -17,19 +30,25 @@ def text_of(notebook):
     return "\n".join(cell.source for cell in notebook.cells)
 
 
+def run_page(folder):
+    os.chdir(folder)
+    threadpool_limits(1)
+    CaptureShell().execute("page.ipynb", exc_stop=True)
+
+
+def exit_code(notebook, folder):
+    nbformat.write(notebook, folder / "page.ipynb")
+    process = PROCESSES.Process(target=run_page, args=[folder])
+    process.start()
+    process.join()
+    return process.exitcode
+
+
 @each_page
 def test_a_student_copy_runs_alone_and_the_solutions_run_after_it(page, tmp_path):
     notebook = student_copy(page)
     notebook.cells += split(read(page).cells)[1]
-    nbformat.write(notebook, tmp_path / "page.ipynb")
-    done = subprocess.run(
-        [sys.executable, "-c", RUN],
-        cwd=tmp_path,
-        env=os.environ | {"OMP_NUM_THREADS": "1"},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
+    assert exit_code(notebook, tmp_path) == 0
 
 
 @each_page
@@ -58,3 +77,7 @@ def test_the_course_sets_real_exercises_and_readings():
     works = text_of(read(NBS / "guide" / "bibliography.ipynb"))
     for author, year in re.findall(r"[|;] (?:van (?:der )?)?(\w+)[^|;(]* \((\d{4})\)", plan):
         assert re.search(rf"(?m)^- [a-z ]*{author},.*\({year}\)", works), (author, year)
+
+
+def test_a_failing_cell_fails_its_page(tmp_path):
+    assert exit_code(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1 / 0")]), tmp_path)

@@ -140,6 +140,13 @@ def is_integer(value: Any) -> bool:
     return isinstance(value, _INTEGERS) and not isinstance(value, bool)
 
 
+def _can_be_label(value: Any) -> bool:
+    """`True` would pass for the label 1. The usual types come first, as a list of edges can be long."""
+    return type(value) in (str, int) or (
+        isinstance(value, Hashable) and not isinstance(value, bool | np.bool_)
+    )
+
+
 def locate(names: pd.Index, wanted: Iterable[Any], role: str) -> Ints:
     """The positions of the `wanted` columns, given by name or, if no name is a number, by position."""
     known = {name: position for position, name in enumerate(names.tolist())}
@@ -152,7 +159,7 @@ def locate(names: pd.Index, wanted: Iterable[Any], role: str) -> Ints:
                     f"Position {name} in {role} is out of range: use 0 to {len(names) - 1}."
                 )
             positions.append(name)
-        elif isinstance(name, Hashable) and not isinstance(name, bool | np.bool_) and name in known:
+        elif _can_be_label(name) and name in known:
             positions.append(known[name])
         else:
             spelt = {str(label).lower(): label for label in known}
@@ -231,8 +238,9 @@ class Nodes:
             raise ValueError(
                 "edges is empty: list at least one pair, or leave it out to test all pairs."
             )
+        kinds = tuple | list | np.ndarray
         for pair in listed:
-            if not isinstance(pair, tuple | list | np.ndarray) or len(pair) != 2:
+            if not isinstance(pair, kinds) or len(pair) != 2:
                 raise ValueError(f"{rule}; got the item {pair!r}.")
         pairs = self.find((node for pair in listed for node in pair), "edges").reshape(-1, 2)
         if len(loops := np.flatnonzero(pairs[:, 0] == pairs[:, 1])):
