@@ -206,6 +206,10 @@ SPECIAL: dict[str, dict[str, Case]] = {
         table: {"fit": fit(), "fit and to_frame": fit_with_table}
         for table in ["200 x 100, long tails", "stock returns"]
     },
+    "200 x 330, serial scans": {
+        "fit": fit(),
+        "no joint p-value": lambda x: lambda: gu.infer_edges(x, progress=False).select("bands"),
+    },
     "questionnaire": {"fit": fit(), "differences": FEATURES["differences"]},
     "5,000 x 10": {"100,000 plain draws": fit(n_boot=100_000)},
     "200 x 50,000": {
