@@ -238,7 +238,7 @@ class Nodes:
             raise ValueError(
                 "edges is empty: list at least one pair, or leave it out to test all pairs."
             )
-        kinds = tuple | list | np.ndarray
+        kinds = (tuple, list, np.ndarray)
         for pair in listed:
             if not isinstance(pair, kinds) or len(pair) != 2:
                 raise ValueError(f"{rule}; got the item {pair!r}.")
