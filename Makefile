@@ -71,13 +71,16 @@ handouts: .venv/full
 $(STUDIES): .venv/full
 	"$(BIN)/python" nbs/studies/$@.py
 
-.venv/core: settings.ini constraints.txt
+.venv/empty: settings.ini constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "$(TOO_OLD)" % sys.version_info[:2])'
 	$(PYTHON) -m venv --clear .venv
+	touch $@
+
+.venv/core: .venv/empty
 	$(INSTALL) .
 	touch $@
 
-.venv/full: .venv/core
+.venv/full: .venv/empty
 	$(INSTALL) ".[dev,dask]"
 	touch $@
 

@@ -90,8 +90,10 @@ AWKWARD = {
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_tables_without_edges(name):
+    # The edges of random walks are so dependent that plain draws reach the same cut-off sooner.
+    n_boot = 1000 if name == "random walks" else "auto"
     found = [
-        rejects(gu.infer_edges(AWKWARD[name](np.random.default_rng([8, run]))))
+        rejects(gu.infer_edges(AWKWARD[name](np.random.default_rng([8, run])), n_boot=n_boot))
         for run in range(200)
     ]
     assert np.mean(found) <= limit(200)

@@ -66,6 +66,8 @@ def test_installed_copy_runs_the_demo(route, tmp_path):
         for folder in (site / "ggm_uniform").glob("*/__init__.py"):
             folder.with_name("__pycache__").touch()
         environment |= {"HOME": str(blocked), "XDG_CACHE_HOME": str(blocked)}
+    else:  # one route is enough to compile in an installed copy
+        environment |= {"NUMBA_DISABLE_JIT": "1"}
     where = run(
         sys.executable,
         "-c",
